@@ -1,0 +1,50 @@
+"""The command line's frame: the list of commands and the one error boundary."""
+
+import importlib
+import sys
+from typing import Annotated
+
+import typer
+
+from remit import __version__
+from remit.cli.output import errors
+from remit.errors import RemitError
+from remit.text import inert
+
+# `remit.cli.NAME` holds a function of the same name.
+COMMANDS = (
+    "init", "uninstall", "doctor", "check", "show", "run", "log", "report", "replay",
+    "pause", "resume", "schema", "hook",
+)  # fmt: skip
+ERROR = 2
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        print(f"remit {__version__}")
+        raise typer.Exit
+
+
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """One policy for what each Claude Code agent may change, is told and may cost."""
+
+
+def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
+    app = typer.Typer(callback=_options, no_args_is_help=True, pretty_exceptions_enable=False)
+    for name in commands:
+        app.command(name)(getattr(importlib.import_module(f"remit.cli.{name}"), name))
+    return app
+
+
+def main() -> None:
+    asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
+    try:
+        build(asked or COMMANDS)(prog_name="remit")
+    except (RemitError, OSError) as error:
+        for line in f"remit: {error}".splitlines():
+            errors.print(inert(line))
+        sys.exit(ERROR)

@@ -1,0 +1,12 @@
+"""Printing. Rich handles NO_COLOR and pipes; markup is off, so brackets in text stay text."""
+
+import json
+
+from rich.console import Console
+
+console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
+errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, indent=2))

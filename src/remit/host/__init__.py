@@ -1,0 +1,1 @@
+"""Everything that knows Claude Code: events, answers, tools, settings, definitions."""

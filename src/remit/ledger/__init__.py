@@ -1,0 +1,1 @@
+"""What Remit remembers between calls: the log, counters and notes."""

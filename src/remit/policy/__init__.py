@@ -1,0 +1,1 @@
+"""The policy: its schema, its files, and the roles that they resolve to."""

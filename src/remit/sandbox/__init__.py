@@ -1,0 +1,1 @@
+"""`remit run`: a command whose writes cannot last."""

@@ -1,0 +1,1 @@
+"""Shell commands, turned into effects. Knows nothing of Claude Code or of policies."""

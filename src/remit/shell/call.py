@@ -1,0 +1,101 @@
+"""One run of one program: what the program knowledge is given, and where it reports."""
+
+from __future__ import annotations
+
+import os
+
+from remit import effects
+from remit.effects import Effect, Step
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+    from typing import Protocol
+
+    from remit.shell.words import Word
+
+    class Shell(Protocol):
+        """What a wrapper needs of the shell that runs it."""
+
+        def run_words(self, words: list[Word], folder: str | None, mode: str) -> None: ...
+        def run_script(self, script: Word, arguments: list[Word], folder: str | None) -> None: ...
+        def export(self, assignment: Word, step: Step) -> None: ...
+
+
+# How a wrapper runs its command.
+PLAINLY = "plainly"  # timeout, xargs: the inner command is judged like any other
+OPAQUELY = "opaquely"  # sudo, uv run: the wrapper is unproven; only recognised effects are added
+SANDBOXED = "sandboxed"  # remit run
+
+
+class Call:
+    """`words[0]` names the program. `folder` is where it runs, or None if that is not known."""
+
+    __slots__ = ("environment", "folder", "shell", "step", "words")
+
+    def __init__(
+        self,
+        words: list[Word],
+        folder: str | None,
+        environment: Mapping[str, str],
+        step: Step,
+        shell: Shell,
+    ) -> None:
+        self.words = words
+        self.folder = folder
+        self.environment = environment
+        self.step = step
+        self.shell = shell
+
+    def locate(self, path: str) -> str | None:
+        """An absolute spelling of a path, with `..` and links left as they are."""
+        if path.startswith("/"):
+            return path
+        return None if self.folder is None else os.path.join(self.folder, path)
+
+    def reads(self, word: Word, *, tree: bool = False) -> None:
+        for path in _spellings(word):
+            # With the folder unknown, a secret can still be told by its name.
+            self._add(Effect(effects.READ, self.locate(path) or "/" + path, tree=tree), word)
+
+    def writes(self, word: Word, *, tree: bool = False, follows_link: bool = True) -> None:
+        for target in [self.locate(path) for path in _spellings(word)] or [None]:
+            self._add(Effect(effects.WRITE, target, tree=tree, follows_link=follows_link), word)
+
+    def changes_git(self, word: Word, level: str, advice: str = "") -> None:
+        self._add(Effect(effects.GIT, level, advice=advice), word)
+
+    def reaches_remote(self, word: Word, level: str) -> None:
+        self._add(Effect(effects.REMOTE, level), word)
+
+    def prints_environment(self, word: Word, variable: str | None = None) -> None:
+        self._add(Effect(effects.ENVIRONMENT, variable), word)
+
+    def unproven(self, word: Word, reason: str, advice: str = "") -> None:
+        self._add(Effect(effects.UNPROVEN, reason=reason, advice=advice), word)
+
+    def forbidden(self, word: Word, reason: str, advice: str = "") -> None:
+        self._add(Effect(effects.FORBIDDEN, reason=reason, advice=advice), word)
+
+    def runs(self, words: list[Word], mode: str = PLAINLY) -> None:
+        """The program starts another one, in `self.folder`."""
+        self.shell.run_words(words, self.folder, mode)
+
+    def runs_script(self, script: Word, arguments: list[Word]) -> None:
+        """As `bash -c SCRIPT ARGUMENTS...` does: the first argument is `$0`."""
+        self.shell.run_script(script, arguments, self.folder)
+
+    def exports(self, assignment: Word) -> None:
+        """The program passes `NAME=value` on to what it starts, as `env` does."""
+        self.shell.export(assignment, self.step)
+
+    def _add(self, effect: Effect, word: Word) -> None:
+        effect.span = word.span
+        self.step.effects.append(effect)
+
+
+def _spellings(word: Word) -> tuple[str, ...]:
+    """The paths that a word names. A glob that finds nothing is passed on as it is written."""
+    if word.value is not None:
+        return (word.value,)
+    return word.matches or (() if word.pattern is None else (word.pattern,))

@@ -1,0 +1,37 @@
+"""A word as a program receives it, after the shell's expansions."""
+
+from __future__ import annotations
+
+
+class Word:
+    """One argument, or what can be said of it.
+
+    `value` is None when it cannot be known. Then `prefix` is the text that it surely starts with,
+    `many` says that it may become no word or several, and `may_be_option` that one of those may
+    start with a dash. A glob is such a word: `matches` holds the names that it finds just now, and
+    `pattern` its text.
+    """
+
+    __slots__ = ("many", "matches", "may_be_option", "pattern", "prefix", "span", "value")
+
+    def __init__(
+        self,
+        value: str | None,
+        span: tuple[int, int],
+        *,
+        prefix: str = "",
+        many: bool = False,
+        may_be_option: bool = False,
+        pattern: str | None = None,
+        matches: tuple[str, ...] = (),
+    ) -> None:
+        self.value = value
+        self.span = span
+        self.prefix = prefix
+        self.many = many
+        self.may_be_option = may_be_option
+        self.pattern = pattern
+        self.matches = matches
+
+    def __repr__(self) -> str:
+        return f"Word({self.value!r})" if self.value is not None else f"Word({self.prefix!r}…)"

@@ -1,0 +1,28 @@
+"""Showing other people's text so that it stays text."""
+
+_PLAIN_IN_SHELL = frozenset(
+    "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-+,./:@%"
+)
+
+
+def inert(text: str) -> str:
+    """One line, with control and invisible characters spelled out."""
+    if text.isprintable():
+        return text
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def clip(text: str, limit: int) -> str:
+    return text if len(text) <= limit else text[: limit - 1] + "…"
+
+
+def quoted(text: str, limit: int = 80) -> str:
+    """A short excerpt in backticks, which it cannot close or break out of."""
+    return "`" + clip(inert(text[: limit + 1]), limit).replace("`", "'") + "`"
+
+
+def shell_word(text: str) -> str:
+    """Like `shlex.quote`, which would import `re`."""
+    if text and _PLAIN_IN_SHELL.issuperset(text):
+        return text
+    return "'" + text.replace("'", "'\\''") + "'"

@@ -1,0 +1,45 @@
+"""Every test gets its own home, config folder and project, and never sees the real ones."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
+settings.load_profile("seeded")
+
+KEPT_VARIABLES = ("PATH", "LANG", "PYTEST_", "REMIT_TEST_")
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path_factory, monkeypatch):
+    folder = tmp_path_factory.mktemp("home")
+    for name in list(os.environ):
+        if not name.startswith(KEPT_VARIABLES):
+            monkeypatch.delenv(name)
+    monkeypatch.setenv("HOME", str(folder))
+    monkeypatch.setenv("CLAUDE_CONFIG_DIR", str(folder / ".claude"))
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def project(home, tmp_path_factory, monkeypatch):
+    """An empty git repository, which is also the current folder."""
+    folder = tmp_path_factory.mktemp("project")
+    subprocess.run(["git", "init", "-q", "-b", "main", folder], check=True)
+    monkeypatch.chdir(folder)
+    return folder
+
+
+@pytest.fixture
+def remit(project):
+    """Runs the `remit` command in the project."""
+
+    def run(*arguments, **options):
+        command = [sys.executable, "-m", "remit", *map(str, arguments)]
+        return subprocess.run(command, capture_output=True, text=True, **options)
+
+    return run
