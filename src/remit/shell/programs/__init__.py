@@ -1,0 +1,72 @@
+"""What programs do, as the tables in this folder describe it. See docs/programs.md."""
+
+from __future__ import annotations
+
+import marshal
+import os
+
+from remit import hotpath
+from remit.shell.programs.engine import judge_entry
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.call import Call
+    from remit.shell.programs.engine import Entry
+
+FOLDER = os.path.dirname(__file__)
+
+_SYSTEM_FOLDERS = frozenset(
+    {
+        "/bin",
+        "/sbin",
+        "/usr/bin",
+        "/usr/sbin",
+        "/usr/local/bin",
+        "/usr/local/opt/coreutils/libexec/gnubin",
+        "/opt/homebrew/bin",
+        "/opt/homebrew/opt/coreutils/libexec/gnubin",
+        "/opt/local/bin",
+        "/home/linuxbrew/.linuxbrew/bin",
+        "/run/current-system/sw/bin",
+    }
+)
+
+_packed: dict[str, bytes] = {}
+
+
+def judge(call: Call) -> None:
+    """Report through the call what its program does."""
+    word = call.words[0]
+    if word.value is None:
+        call.unproven(word, "names a program that cannot be known")
+        return
+    folder, slash, name = word.value.rpartition("/")
+    entry = find_entry(name)
+    if entry is None:
+        call.unproven(word, "is not a program that Remit knows")
+        return
+    if slash and folder not in _SYSTEM_FOLDERS:
+        call.unproven(word, "is outside the system's folders, so it may be any program")
+    judge_entry(call, entry)
+
+
+def find_entry(name: str) -> Entry | None:
+    if not _packed:
+        _packed.update(_load())
+    return marshal.loads(_packed[name]) if name in _packed else None
+
+
+def table_files() -> list[str]:
+    return [f"{FOLDER}/{name}" for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
+
+
+def _load() -> dict[str, bytes]:
+    files = table_files()
+
+    def build() -> dict[str, bytes]:
+        hotpath.enable_libraries()
+        from remit.shell.programs.tables import compile_tables
+
+        return compile_tables(files)
+
+    return hotpath.cached("programs", hotpath.fingerprint([*files, f"{FOLDER}/tables.py"]), build)

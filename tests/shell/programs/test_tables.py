@@ -1,0 +1,72 @@
+"""Every table is well formed, and its own examples hold."""
+
+import importlib
+
+import pytest
+
+from remit.errors import RemitError
+from remit.shell import programs
+from remit.shell.programs.tables import compile_tables, read_table
+from tests.shell.programs.judging import beyond_reading
+
+PROGRAMS = {
+    name: program
+    for path in programs.table_files()
+    for name, program in read_table(path)[0].items()
+}
+
+
+def with_subcommands(program):
+    yield program
+    for command in program.commands.values():
+        yield from with_subcommands(command)
+
+
+def examples(name, key):
+    return [line for part in with_subcommands(PROGRAMS[name]) for line in getattr(part, key)]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return tmp_path_factory.mktemp("examples")
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_a_table_has_examples_and_they_hold(name, folder):
+    passes, fails = examples(name, "passes"), examples(name, "fails")
+    assert passes or fails
+    assert {line: found for line in passes if (found := beyond_reading(line, folder))} == {}
+    assert [line for line in fails if not beyond_reading(line, folder)] == []
+
+
+def test_every_handler_exists():
+    parts = [part for program in PROGRAMS.values() for part in with_subcommands(program)]
+    for handler in {part.handler for part in parts if part.handler}:
+        module, _, function = handler.partition(":")
+        handlers = importlib.import_module(f"{programs.__name__}.{module}")
+        assert callable(getattr(handlers, function or "judge"))
+
+
+@pytest.mark.parametrize(
+    ("table", "complaint"),
+    [
+        ("[x]\noption = '-a'", "unknown field `option`"),
+        ("[x]\noptions = ['-a']", "Expected `str`"),
+        ("[x]\noptions = 'a'", "'a' is not an option"),
+        ("[x]\noptions = '-a=wrote'", "'wrote' is not a kind"),
+        ("[x]\noptions = '@missing'", "option sets"),
+        ("[x]\noperands = 'read... write...'", "only one operand may repeat"),
+        ("[x]\neffect = 'git all'", "Invalid enum value"),
+        ("[x]\nadvice = 'Stop.'", "needs an effect"),
+        ("[x]\ncases = [{ with = '-a', effect = 'none' }]", "not among the options"),
+        ("[x]\ncases = [{ count = 'two', effect = 'none' }]", "is not a count"),
+        ("[x.commands.y]\nefect = 'none'", "unknown field `efect`"),
+        ("[x]\n[y]\naliases = ['x']", "x is listed twice"),
+        ("[x", "table.toml"),
+    ],
+)
+def test_a_malformed_table_is_refused_with_the_cause(table, complaint, tmp_path):
+    path = tmp_path / "table.toml"
+    path.write_text(table)
+    with pytest.raises(RemitError, match=complaint):
+        compile_tables([str(path)])
