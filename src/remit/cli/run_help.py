@@ -1,0 +1,29 @@
+"""How `remit run` appears in help and completion. `remit.cli.run` does the work."""
+
+from typing import Annotated
+
+import typer
+
+from remit.cli.run import main
+
+
+def run(
+    command: Annotated[list[str], typer.Argument(help="A program and its arguments, after --.")],
+    write: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATH",
+            help="Let changes to this file or folder last; protected files stay protected. "
+            "A final / makes the folder if it is missing. May be repeated.",
+        ),
+    ] = None,
+    network: Annotated[bool, typer.Option("--network", help="Open the network.")] = False,
+) -> None:
+    """Run a command where its writes cannot last.
+
+    It gets throwaway copies of the project and home, no network and no secrets.
+
+    Streams, signals and the exit code pass through. For a pipeline, use bash -c.
+    """
+    options = [f"--write={path}" for path in write or ()] + ["--network"] * network
+    raise typer.Exit(main([*options, "--", *command]))
