@@ -24,10 +24,15 @@ class Effect:
     `reason` finishes the sentence "<the offending part> ...", as in "is not a known option of
     sort". `advice` is a whole sentence, given only where a better spelling exists. `span` is the
     part of the command that the fact rests on. A `tree` effect reaches everything below its path.
-    Unless it `follows_link`, it acts on a link itself, as `rm` does.
+    With `only_named`, a glob, it reaches just the entries of that name there, as `find -name` does.
+    Unless it `follows_link`, it acts on a link itself, as `rm` does. A write that `makes_folder`
+    does nothing else.
     """
 
-    __slots__ = ("advice", "follows_link", "kind", "reason", "span", "target", "tree")
+    __slots__ = (
+        "advice", "follows_link", "kind", "makes_folder", "only_named", "reason", "span", "target",
+        "tree",
+    )  # fmt: skip
 
     def __init__(
         self,
@@ -38,7 +43,9 @@ class Effect:
         advice: str = "",
         span: tuple[int, int] = NOWHERE,
         tree: bool = False,
+        only_named: str | None = None,
         follows_link: bool = True,
+        makes_folder: bool = False,
     ) -> None:
         self.kind = kind
         self.target = target
@@ -46,7 +53,9 @@ class Effect:
         self.advice = advice
         self.span = span
         self.tree = tree
+        self.only_named = only_named
         self.follows_link = follows_link
+        self.makes_folder = makes_folder
 
     def __repr__(self) -> str:
         return f"Effect({self.kind!r}, {self.target!r}, reason={self.reason!r})"

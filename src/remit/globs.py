@@ -1,6 +1,12 @@
 """Wildcard matching, without `re` and without exponential backtracking."""
 
-_CLASSES = {
+from __future__ import annotations
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+_CLASSES: dict[str, Callable[[str], bool]] = {
     "alnum": str.isalnum,
     "alpha": str.isalpha,
     "digit": str.isdigit,

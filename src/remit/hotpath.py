@@ -97,7 +97,7 @@ def fingerprint(paths: Iterable[str]) -> list[tuple[int, ...]]:
     return prints
 
 
-def cached(name: str, inputs: object, build: Callable[[], Value]) -> Value:
+def cached(name: str, inputs: Any, build: Callable[[], Value]) -> Value:
     """What `build()` returns, remembered for as long as `inputs` stay the same.
 
     Both must be plain data. `inputs` should hold the `fingerprint` of the code behind `build`.

@@ -6,6 +6,8 @@ SECRET_PATHS = (
     "!//**/.env*.example",
     "!//**/.env*.sample",
     "!//**/.env*.template",
+    "!//**/.env/bin",  # a virtual environment
+    "!//**/.env/lib",
     "//**/*.key",
     "//**/*.p12",
     "//**/*.pfx",

@@ -1,0 +1,93 @@
+"""`remit show`."""
+
+import os
+from typing import Annotated
+
+import typer
+
+from remit.cli.output import console, errors
+from remit.decide import Context, briefs
+from remit.host.locations import Locations
+from remit.policy.roles import ACCESS_KEYS, LIST_KEYS, TIER_KEYS, Origin, Role
+from remit.rules.citing import origin_of, spelt
+from remit.secrets import SECRET_PATHS
+from remit.text import inert
+
+Row = tuple[str, str, str]
+
+
+def show(
+    agent_type: Annotated[
+        str | None, typer.Argument(metavar="[TYPE]", help="One agent type, or main.")
+    ] = None,
+) -> None:
+    """Print the resolved roles and briefs, and where each value came from."""
+    context = Context(Locations(os.environ), os.environ)
+    policy, shown = context.policy, context.locations.shown
+    files = ", ".join(inert(shown(layer.path)) for layer in policy.all_layers)
+    console.print(f"Policy: {files or 'no file, so the defaults apply'} (mode: {policy.mode})")
+    budgets = policy.budgets.items()
+    _print_rows([(key, spelt(origin.value), _source(origin, context)) for key, origin in budgets])
+    for name in [agent_type] if agent_type else _names(context):
+        role = context.main_role() if name == "main" else context.agent_role(name)
+        console.print(f"\n{inert(name) or 'any other subagent'}", style="bold")
+        _print_role(role, context)
+    for warning in briefs.policy_warnings(context):
+        errors.print(f"warning: {warning}", style="yellow")
+
+
+def _names(context: Context) -> list[str]:
+    return list(dict.fromkeys(["main", "general-purpose", *context.policy.agent_tables, ""]))
+
+
+def _print_role(role: Role, context: Context) -> None:
+    keys = ["access", *ACCESS_KEYS]
+    keys += ["headless"] if role.is_main else [*TIER_KEYS, "hint", "check_reports"]
+    rows = [_row(role, key, context) for key in keys] + _list_rows(role, context)
+    if bound := role.bound:
+        limited = [key for key in ("access", *ACCESS_KEYS) if origin_of(bound, key)]
+        managed = [_row(bound, key, context) for key in limited] + _list_rows(bound, context)
+        rows += [(f"{key} (managed)", value, source) for key, value, source in managed]
+    _print_rows(rows)
+    if role.is_restricted and all(limit.unproven == "run" for limit in role.limits):
+        warning = 'unproven = "run" lets unknown programs do what they like, whatever write says.'
+        console.print(f"  {warning}", style="yellow")
+    console.print("  brief:")
+    for line in briefs.brief_for(role, context).splitlines():
+        console.print(f"    {inert(line)}", style="dim")
+
+
+def _row(role: Role, key: str, context: Context) -> Row:
+    value, origin = getattr(role, key), origin_of(role, key)
+    text = "unset" if value is None else spelt(value)
+    source = _source(origin, context)
+    if key == "spawn" and value is None:
+        text = "no higher access"
+    if key == "access" and role.declared:
+        text += " (declared)"
+    if origin and origin.key != key:
+        source = f"follows access, {source}"
+    if key == "hint" and context.environment.get("KIT_TIER_ROUTE"):
+        source = "KIT_TIER_ROUTE"
+    return key, text, source
+
+
+def _list_rows(role: Role, context: Context) -> list[Row]:
+    rows = [("secrets", "the built-in list", "default")] if SECRET_PATHS[0] in role.secrets else []
+    for key in LIST_KEYS:
+        for entry in getattr(role, key):
+            if origin := origin_of(role, key, entry):
+                rows.append((key, spelt(entry), _source(origin, context)))
+    return rows
+
+
+def _source(origin: Origin | None, context: Context) -> str:
+    if origin is None:
+        return "default"
+    return inert(f"{origin.table} in {context.locations.shown(origin.file)}")
+
+
+def _print_rows(rows: list[Row]) -> None:
+    for key, value, source in rows:
+        console.print(f"  {key:<18} {value:<24} ", end="")
+        console.print(source, style="dim")

@@ -1,0 +1,47 @@
+"""Gathers what a denial needs in order to name a next step."""
+
+from __future__ import annotations
+
+from remit import effects
+from remit.host import tools
+from remit.rules import denials
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.decide.context import Context
+    from remit.effects import Step
+    from remit.host.events import Event
+    from remit.policy.roles import Role
+    from remit.rules.access import Objection
+    from remit.verdict import Verdict
+
+
+def word_denial(
+    objection: Objection, limit: Role, role: Role, steps: list[Step], event: Event, context: Context
+) -> Verdict:
+    """`limit` is the one of the caller's `role.limits` that objects."""
+    command = tools.command_of(event)
+    is_unproven = objection.effect is not None and objection.effect.kind == effects.UNPROVEN
+    advice = _instead_of(command, role, steps, context) if command and is_unproven else ""
+    return denials.deny(
+        objection,
+        limit,
+        tool=event.tool,
+        command=command,
+        show_path=context.locations.shown,
+        sandbox_advice=advice,
+    )
+
+
+def _instead_of(command: str, role: Role, steps: list[Step], context: Context) -> str:
+    from remit.rules import sandbox
+    from remit.sandbox import status
+
+    if any(limit.unproven == "deny" for limit in role.limits):
+        obstacle = "Use plain reading commands"
+    elif cause := status.unavailable():
+        obstacle = f"No sandbox works here ({cause}), so use plain reading commands"
+    else:
+        return sandbox.advice(role, command, steps, status.spelling(context.environment))
+    who = "ask the user to" if role.is_main else "say in your report that the user can"
+    return f"{obstacle}, or {who} add this one to allow_commands."
