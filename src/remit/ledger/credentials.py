@@ -98,33 +98,43 @@ def _url_logins(text: str) -> Iterator[Span]:
 def _tokens(text: str) -> Iterator[Span]:
     start = 0
     while start < len(text):
-        end = _skip(text, start, _NAME + ".+")
-        word = text[start:end]
-        is_clipped = text[end : end + 1] == "…"
-        if (len(word) >= _SHORTEST_TOKEN or is_clipped) and _is_token(word):
-            # Base64 has slashes, so a secret may go on past one.
-            is_path = text[:start].rpartition(" ")[2].lstrip("'\"").startswith(("/", "."))
-            if not is_path:
-                start = len(text[:start].rstrip(_ALPHANUMERIC + "+/"))
-                end = _skip(text, end, _NAME + "+/=")
-            yield start, end
+        end = _skip(text, start, _NAME + ".+/")
+        run = text[start:end]
+        if len(run) >= _SHORTEST_TOKEN or text.startswith("…", end):
+            if not run.startswith(("/", ".")) and _is_base64(run.rstrip(".")):
+                yield start, _skip(text, end, "=")
+            for word in run.split("/"):
+                if _is_token(word, text.startswith("…", start + len(word))):
+                    yield start, start + len(word)
+                start += len(word) + 1
         start = end + 1
 
 
-def _is_token(word: str) -> bool:
-    if word.startswith(_TOKEN_PREFIXES):
-        return True
+def _is_token(word: str, is_clipped: bool) -> bool:
+    if word.startswith(_TOKEN_PREFIXES) and (is_clipped or len(word) >= _SHORTEST_TOKEN):
+        is_name = word.islower() and word.replace("-", "").replace("_", "").isalpha()
+        return not is_name or len(word) > 32  # `npm_config_cache` is a name
     parts = word.replace("_", ".").replace("-", ".").split(".")
     return any(len(part) >= _SHORTEST_TOKEN and _looks_random(part) for part in parts)
+
+
+def _is_base64(run: str) -> bool:
+    """Unlike a path, it has about as many capitals as small letters."""
+    capitals = sum(map(str.isupper, run))
+    is_mixed = len(run) * 0.3 <= capitals <= len(run) * 0.8
+    return len(run) >= 32 and is_mixed and "." not in run and _changes(run) >= 4
 
 
 def _looks_random(word: str) -> bool:
     if not word.strip("0123456789abcdef"):
         return len(word) >= 32 and len(word) != _COMMIT_LENGTH
-    # Names change between cases and digits at word boundaries; random text does so all the time.
+    return _changes(word) >= len(word) * 0.28
+
+
+def _changes(word: str) -> int:
+    """Names change to a capital or a digit between words; random text does so all the time."""
     kinds = "".join("0" if char.isdigit() else "A" if char.isupper() else "a" for char in word)
-    changes = sum(kinds.count(pair) for pair in ("aA", "a0", "A0", "0a", "0A"))
-    return changes >= len(word) * 0.28
+    return sum(kinds.count(pair) for pair in ("aA", "a0", "A0", "0a", "0A"))
 
 
 def _places(text: str, marker: str) -> Iterator[int]:

@@ -19,8 +19,8 @@ MASK = "[redacted]"
 
 _WINDOW = 2000  # far more than is stored, so a secret is seen whole before it is clipped
 _SEPARATORS = ";&|()\n`"
-_SCRIPT_OPTIONS = ("-c", "-e", "-E", "-p", "-r", "-pe", "-ne", "--eval", "--print", "eval")
-_BODY_OPTIONS = ("-d", "--data", "--data-raw", "--data-binary", "--json", "--body", "-m", "-am")
+_SCRIPT_OPTIONS = ("-c", "-e", "-E", "-p", "-r", "--eval", "--print", "eval")
+_BODY_OPTIONS = ("-d", "--data", "--data-raw", "--data-binary", "--json", "--body", "-m")
 _INTERPRETERS = ("python", "node", "perl", "ruby", "php", "deno", "bun", "osascript")
 # The options that carry a password, after a word that names the program or its subcommand.
 _PASSWORD_OPTIONS = {
@@ -102,6 +102,8 @@ def _in_arguments(text: str, words: list[Span], output_is_kept: bool) -> Iterato
     seen: list[str] = []
     for start, end in words:
         word, previous = text[start:end], seen[-1] if seen else ""
+        if previous.startswith("-") and previous[1:].isalpha() and previous not in options:
+            previous = "-" + previous[-1]  # the last of a cluster such as `-su` takes the value
         is_value = previous in (*options, "<<<") or _is_secret_value(word, seen)
         if word[0] in "<>" or previous in ("<", ">", ">>", "<<") or is_variable(word):
             pass
@@ -113,6 +115,8 @@ def _in_arguments(text: str, words: list[Span], output_is_kept: bool) -> Iterato
         options += _PASSWORD_OPTIONS.get(name, ())
         if name.rstrip("0123456789.") in _INTERPRETERS:
             options += _SCRIPT_OPTIONS
+        if word == "-m" and "-c" in options:
+            options = ()  # the rest is for a Python module
         if name in ("curl", "gh", "commit"):
             options += _BODY_OPTIONS
         seen.append(word)

@@ -18,7 +18,10 @@ _SUBJECTS = (
 
 _PLAIN_PROGRAMS = frozenset({"cat", "cd", "find", "git", "grep", "head", "ls", "rg", "tail", "wc"})
 _PLAIN_CHARACTERS = frozenset("abcdefghijklmnopqrstuvwxyzADEH0123456789 -./|~*^")
-_HINTS = ("auth", "bearer", "config", "cookie", "cred", "dsn", "key", "pass", "secret", "token")
+_HINTS = (
+    "auth", "bearer", "commit", "config", "cookie", "cred", "dsn", "key", "pass", "pw", "secret",
+    "token",
+)  # fmt: skip
 
 
 def describe(tool: str, tool_input: dict[str, Any], reason: str = "") -> tuple[str, str]:
@@ -32,12 +35,12 @@ def describe(tool: str, tool_input: dict[str, Any], reason: str = "") -> tuple[s
 
 
 def is_plain(command: str) -> bool:
-    """A cheap proof that there is nothing to redact, which saves the hook an import."""
+    """Short words given to a reading program: nothing to redact, which saves an import."""
     return (
         len(command) <= SUMMARY_LIMIT
         and _PLAIN_CHARACTERS.issuperset(command)
         and all(part.strip().partition(" ")[0] in _PLAIN_PROGRAMS for part in command.split("|"))
-        and all(len(word) < 16 and not word.startswith(("-e", "-p")) for word in command.split())
+        and all(len(word) < 16 for word in command.split())
         and not any(hint in command.lower() for hint in _HINTS)
     )
 

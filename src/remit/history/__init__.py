@@ -1,0 +1,1 @@
+"""What past sessions did: the work behind `remit log`, `remit report` and `remit replay`."""
