@@ -27,11 +27,16 @@ PLAINLY = "plainly"  # timeout, xargs: the inner command is judged like any othe
 OPAQUELY = "opaquely"  # sudo, uv run: the wrapper is unproven; only recognised effects are added
 SANDBOXED = "sandboxed"  # remit run
 
+PIPE = "/dev/fd/pipe"  # stands in for the path of a process substitution
+
 
 class Call:
-    """`words[0]` names the program. `folder` is where it runs, or None if that is not known."""
+    """`words[0]` names the program. `folder` is where it runs, or None if that is not known.
 
-    __slots__ = ("environment", "folder", "shell", "step", "words")
+    `stdin` is the text of a here-document or here-string that the program gets as its input.
+    """
+
+    __slots__ = ("environment", "folder", "shell", "stdin", "step", "words")
 
     def __init__(
         self,
@@ -46,6 +51,7 @@ class Call:
         self.environment = environment
         self.step = step
         self.shell = shell
+        self.stdin: Word | None = None
 
     def locate(self, path: str) -> str | None:
         """An absolute spelling of a path, with `..` and links left as they are."""
@@ -54,13 +60,25 @@ class Call:
         return None if self.folder is None else os.path.join(self.folder, path)
 
     def reads(self, word: Word, *, tree: bool = False) -> None:
-        for path in _spellings(word):
-            # With the folder unknown, a secret can still be told by its name.
+        # With the folder unknown, a secret can still be told by its name.
+        for path in _spellings(word) or ([word.suffix] if word.suffix[:1] == "/" else []):
             self._add(Effect(effects.READ, self.locate(path) or "/" + path, tree=tree), word)
 
-    def writes(self, word: Word, *, tree: bool = False, follows_link: bool = True) -> None:
+    def writes(
+        self,
+        word: Word,
+        *,
+        tree: bool = False,
+        follows_link: bool = True,
+        only_named: str | None = None,
+        makes_folder: bool = False,
+    ) -> None:
+        if word.matches == (PIPE,):
+            return
         for target in [self.locate(path) for path in _spellings(word)] or [None]:
-            self._add(Effect(effects.WRITE, target, tree=tree, follows_link=follows_link), word)
+            effect = Effect(effects.WRITE, target, tree=tree, follows_link=follows_link)
+            effect.only_named, effect.makes_folder = only_named, makes_folder
+            self._add(effect, word)
 
     def changes_git(self, word: Word, level: str, advice: str = "") -> None:
         self._add(Effect(effects.GIT, level, advice=advice), word)

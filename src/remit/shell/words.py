@@ -9,10 +9,21 @@ class Word:
     `value` is None when it cannot be known. Then `prefix` is the text that it surely starts with,
     `many` says that it may become no word or several, and `may_be_option` that one of those may
     start with a dash. A glob is such a word: `matches` holds the names that it finds just now, and
-    `pattern` its text.
+    `pattern` its text. Without a `pattern`, `matches` are paths that stand in for the word. It
+    surely ends with `suffix`, and a `numeric` one is a whole number or empty.
     """
 
-    __slots__ = ("many", "matches", "may_be_option", "pattern", "prefix", "span", "value")
+    __slots__ = (
+        "many",
+        "matches",
+        "may_be_option",
+        "numeric",
+        "pattern",
+        "prefix",
+        "span",
+        "suffix",
+        "value",
+    )
 
     def __init__(
         self,
@@ -32,6 +43,8 @@ class Word:
         self.may_be_option = may_be_option
         self.pattern = pattern
         self.matches = matches
+        self.suffix = ""
+        self.numeric = False
 
     def __repr__(self) -> str:
         return f"Word({self.value!r})" if self.value is not None else f"Word({self.prefix!r}…)"

@@ -1,0 +1,173 @@
+"""From a command line to its steps, by following every way that the shell may take through it."""
+
+from __future__ import annotations
+
+from remit import effects
+from remit.effects import Effect, Step
+from remit.shell.invocation import Invocation, World
+from remit.shell.parser import Parser
+from remit.shell.syntax import MAX_LENGTH, MAX_WORK, Allowance, Refusal, Simple
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Mapping
+
+    from remit.shell.globbing import Disk
+    from remit.shell.parse_compound import Compound
+    from remit.shell.syntax import Pipeline, Script, Span
+    from remit.shell.words import Word
+
+    Outcome = tuple[list[World], list[World]]  # after success, and after failure
+
+
+def analyse(command: str, folder: str | None, environment: Mapping[str, str]) -> list[Step]:
+    """What a command would do if run in `folder`. What cannot be judged is one forbidden step."""
+    analysis = Analysis(environment)
+    try:
+        analysis.shell(analysis.parse(command), World(folder))
+    except Refusal as refusal:
+        effect = Effect(
+            effects.FORBIDDEN, reason=refusal.reason, advice=refusal.advice, span=refusal.span
+        )
+        return [Step(effects=[effect], span=refusal.span)]
+    return _distinct(analysis.steps)
+
+
+def parses(command: str) -> bool:
+    try:
+        Analysis({}).parse(command)
+    except Refusal:
+        return False
+    return True
+
+
+class Analysis:
+    """One walk through a command. A command is judged once in each world that can reach it."""
+
+    def __init__(self, environment: Mapping[str, str]) -> None:
+        self.environment = environment
+        self.allowance = Allowance()
+        self.steps: list[Step] = []
+        self.disk: Disk | None = None
+        self.posix = False  # the shell may be a plain sh
+        self.piped = False  # the command has a pipe for its input
+        self.arrays: set[str] = set()
+        self.exported: set[str] = set()
+        self.integers: set[str] = set()  # zsh evaluates whatever is assigned to these
+        self.jumps: list[World] = []  # where a `break`, `continue` or `return` was taken
+        self.loops = 0
+        self.calls: list[tuple[Compound, set[str]]] = []  # running functions, with their locals
+        self.uncalled: dict[Compound, World] = {}
+        self.traps: list[tuple[Script, World]] = []
+        # Inside `$(...)`: the commands that print to it, and None for output that is rerouted.
+        self.printers: list[tuple[list[Word], Invocation] | None] | None = None
+
+    @property
+    def hurried(self) -> bool:
+        """Whether to stop telling worlds and rounds of loops apart, which keeps time linear."""
+        return self.allowance.work > MAX_WORK // 3
+
+    def parse(self, text: str, within: Span | None = None) -> Script:
+        if len(text) > MAX_LENGTH:
+            reason = f"is longer than {MAX_LENGTH:,} characters"
+            raise Refusal(reason, within or (0, 40), "Write long text with a file tool.")
+        if (at := text.find("\0")) >= 0:
+            raise Refusal("has a NUL character", within or (at, at + 1), "Remove it.")
+        if within:
+            self.allowance.spend(len(text) // 16, within)
+        doubts: list[Effect] = []
+        script = Parser(text, self.allowance, doubts, within, self.posix).whole()
+        for doubt in doubts:
+            self.steps.append(Step(span=doubt.span))
+            self.steps[-1].shell_effects.append(doubt)
+        return script
+
+    def shell(self, script: Script, world: World) -> None:
+        """Run a script as a shell of its own, down to its traps."""
+        outside = self.uncalled, self.traps
+        self.uncalled, self.traps = {}, []
+        ends = self.subshell(script, [world])
+        if self.uncalled or self.traps:
+            from remit.shell.functions import run_leftovers
+
+            run_leftovers(self, ends)
+        self.uncalled, self.traps = outside
+
+    def subshell(self, script: Script, worlds: list[World]) -> list[World]:
+        outside = self.jumps, self.loops
+        self.jumps, self.loops = [], 0
+        succeeded, failed = self.script(script, worlds)
+        self.jumps, self.loops = outside
+        return succeeded + failed
+
+    def script(self, script: Script, worlds: list[World]) -> Outcome:
+        outcome: Outcome = (worlds, [])
+        for chain, background in script:
+            reached = self.merge(*outcome)
+            worlds = reached or worlds
+            if background:
+                self.subshell([(chain, False)], worlds)
+            after = (worlds, worlds) if background else self._chain(chain, worlds)
+            # Code that seems out of reach is judged all the same, but leads nowhere.
+            outcome = after if reached else ([], [])
+        return outcome
+
+    def _chain(self, chain: list[Pipeline], worlds: list[World]) -> Outcome:
+        succeeded, failed = self._pipeline(chain[0], worlds)
+        for pipeline in chain[1:]:
+            reached = succeeded if pipeline.joiner == "&&" else failed
+            worlds = reached or worlds
+            good, bad = self._pipeline(pipeline, worlds)
+            if reached and pipeline.joiner == "&&":
+                succeeded, failed = good, self.merge(failed, bad)
+            elif reached:
+                succeeded, failed = self.merge(succeeded, good), bad
+        return succeeded, failed
+
+    def _pipeline(self, pipeline: Pipeline, worlds: list[World]) -> Outcome:
+        *feeders, last = pipeline.commands
+        piped = self.piped
+        for feeder in feeders:
+            printers, self.printers = self.printers, []
+            self.command(feeder, worlds)
+            if printers is not None and None in self.printers:
+                printers.append(None)
+            self.printers, self.piped = printers, True
+        succeeded, failed = self.command(last, worlds)
+        self.piped = piped
+        if feeders or pipeline.timed:  # only one of the two shells runs it in a subshell
+            succeeded = failed = self.merge(worlds, succeeded, failed)
+        return (failed, succeeded) if pipeline.negated else (succeeded, failed)
+
+    def command(self, node: Simple | Compound, worlds: list[World]) -> Outcome:
+        if isinstance(node, Simple):
+            return self.gather([Invocation(self, world, node.span).run(node) for world in worlds])
+        from remit.shell.control import run_compound
+
+        return run_compound(self, node, worlds)
+
+    def gather(self, outcomes: list[Outcome]) -> Outcome:
+        if len(outcomes) == 1:
+            return outcomes[0]
+        succeeded = self.merge(*[outcome[0] for outcome in outcomes])
+        return succeeded, self.merge(*[outcome[1] for outcome in outcomes])
+
+    def merge(self, *groups: list[World]) -> list[World]:
+        worlds = list({world: None for group in groups for world in group})
+        if len(worlds) < 2:
+            return worlds
+        from remit.shell.values import fewer_worlds
+
+        return fewer_worlds(self, worlds)
+
+
+def _distinct(steps: list[Step]) -> list[Step]:
+    """A command that was judged several times with the same result counts once."""
+    found: dict[object, Step] = {}
+    for step in steps:
+        facts = [
+            (effect.kind, effect.target, effect.reason, effect.tree, effect.only_named)
+            for effect in step.effects + step.shell_effects
+        ]
+        found.setdefault((step.span, step.sandboxed, len(step.effects), *step.words, *facts), step)
+    return list(found.values())

@@ -1,0 +1,245 @@
+"""Compound commands: groups, conditionals and loops."""
+
+from __future__ import annotations
+
+from remit.shell import values
+from remit.shell.invocation import Invocation
+from remit.shell.syntax import Pipeline
+from remit.shell.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from remit.shell.analysis import Analysis, Outcome
+    from remit.shell.invocation import World
+    from remit.shell.parse_compound import Compound
+    from remit.shell.syntax import Script
+    from remit.shell.values import Value
+
+    Round = Callable[[list[World]], list[World]]
+
+_MAX_UNROLLED = 100  # a longer list is judged in one go
+_MAX_WIDENINGS = 4
+
+
+def run_compound(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    analysis.allowance.spend(1, node.span)
+    analysis.allowance.descend(node.span)
+    unstarted: list[World] = []
+    if node.redirections:
+        from remit.shell.redirections import redirect
+
+        runs = [Invocation(analysis, world, node.span) for world in worlds]
+        unstarted = [run.world for run in runs if redirect(run, node.redirections)]
+        worlds = _finish(analysis, runs)
+    succeeded, failed = _RUNNERS[node.kind](analysis, node, worlds)
+    analysis.allowance.ascend()
+    return succeeded, analysis.merge(failed, unstarted)
+
+
+def _finish(analysis: Analysis, runs: list[Invocation]) -> list[World]:
+    for run in runs:
+        run.finish()
+    return analysis.merge([run.world for run in runs])
+
+
+def _header(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    """Evaluate the words of `((`, `[[`, `case` or `for ((`."""
+    from remit.shell.conditions import evaluate_header
+
+    runs = [Invocation(analysis, world, node.span) for world in worlds]
+    for run in runs:
+        evaluate_header(run, node)
+    worlds = _finish(analysis, runs)
+    return worlds, worlds
+
+
+def _branch(analysis: Analysis, script: Script, worlds: list[World], spare: list[World]) -> Outcome:
+    """A branch that no world reaches is still judged, in the `spare` ones."""
+    outcome = analysis.script(script, worlds or spare)
+    return outcome if worlds else ([], [])
+
+
+def _subshell(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    analysis.subshell(node.scripts[0], worlds)
+    return worlds, worlds
+
+
+def _group(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    return analysis.script(node.scripts[0], worlds)
+
+
+def _coprocess(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    run = Invocation(analysis, worlds[0], node.span)
+    run.doubt(node.span, "starts a coprocess", "Use a pipeline.")
+    run.finish()
+    pipeline = Pipeline("")
+    pipeline.commands += [node.command] if node.command else []
+    analysis.subshell([([pipeline], False)], worlds)
+    return worlds, worlds
+
+
+def _function(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    from remit.shell.functions import define_function
+
+    worlds = [define_function(analysis, node, world) for world in worlds]
+    return worlds, worlds
+
+
+def _if(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    outcomes, remaining = [], worlds
+    for condition, branch in zip(node.scripts[::2], node.scripts[1::2], strict=False):
+        chosen, remaining = _branch(analysis, condition, remaining, worlds)
+        outcomes.append(_branch(analysis, branch, chosen, worlds))
+    otherwise = node.scripts[-1] if len(node.scripts) % 2 else []
+    return analysis.gather([*outcomes, _branch(analysis, otherwise, remaining, worlds)])
+
+
+def _case(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    worlds, _ = _header(analysis, node, worlds)
+    ends = worlds
+    for branch in node.scripts:
+        ends = analysis.merge(
+            ends, *analysis.script(branch, ends if node.falls_through else worlds)
+        )
+    return ends, ends
+
+
+def _round(analysis: Analysis, body: Script, worlds: list[World], spare: list[World]) -> Outcome:
+    """One round of a loop: the worlds that reach its end, and those that jump out of it."""
+    first = len(analysis.jumps)
+    analysis.loops += 1
+    outcome = _branch(analysis, body, worlds, spare)
+    analysis.loops -= 1
+    # They stay on the list, because `break 2` and `return` concern what is outside as well.
+    analysis.jumps[first:] = jumped = analysis.merge(analysis.jumps[first:])
+    return analysis.merge(*outcome), jumped
+
+
+def _repeat(analysis: Analysis, one_round: Round, worlds: list[World]) -> Outcome:
+    """Run rounds until they start from worlds that hold after any number of rounds."""
+    ends = []
+    for world in worlds:
+        for widenings in range(_MAX_WIDENINGS + 1):
+            last = widenings == _MAX_WIDENINGS or analysis.hurried
+            if last:
+                world = values.blur(world)
+            wider = values.common_world(analysis, [world, *one_round([world])])
+            settled = last or values.same_world(wider, world)
+            world = wider
+            if settled:
+                break
+        ends.append(world)
+    ends = analysis.merge(ends)
+    return ends, ends
+
+
+def _while(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    def one_round(start: list[World]) -> list[World]:
+        tested, left = _round(analysis, node.scripts[0], start, start)
+        ended, jumped = _round(analysis, node.scripts[1], tested, start)
+        return tested + left + ended + jumped
+
+    return _repeat(analysis, one_round, worlds)
+
+
+def _counting_loop(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    def one_round(start: list[World]) -> list[World]:
+        ended, jumped = _round(analysis, node.scripts[0], start, start)
+        after = analysis.merge(ended, jumped)
+        # Only the first round has the header's first assignment.
+        return after + _header(analysis, node, after)[0] + _recheck(analysis, node, after)
+
+    return _repeat(analysis, one_round, _header(analysis, node, worlds)[0])
+
+
+def _recheck(analysis: Analysis, node: Compound, worlds: list[World]) -> list[World]:
+    from remit.shell.arithmetic import calculate
+
+    runs = [Invocation(analysis, world, node.span) for world in worlds]
+    for run in runs:
+        calculate(run, [("0,", False), *node.words[0].parts], node.span)
+    return _finish(analysis, runs)
+
+
+def _for(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+    ends: list[World] = []
+    for world in worlds:
+        run = Invocation(analysis, world, node.span)
+        readings = run.expand(node.words)
+        if node.kind == "select":
+            run.doubt(node.span, "waits for someone to choose")
+        run.finish()
+        for words in readings:
+            ends += _iterate(analysis, node, words, [run.world])
+    ends = analysis.merge(ends)
+    return ends, ends
+
+
+def _iterate(
+    analysis: Analysis, node: Compound, words: list[Word], worlds: list[World]
+) -> list[World]:
+    """Take the words one by one while they are few and known, and the rest all at once."""
+    from remit.shell.variables import assign
+
+    def with_value(value: Value, start: list[World]) -> Outcome:
+        runs = [Invocation(analysis, world, node.span) for world in start]
+        for run in runs:
+            assign(run, node.name, value, node.words[0].span if node.words else node.span)
+        return _round(analysis, node.scripts[0], _finish(analysis, runs), start)
+
+    # The order of a glob's matches, and whether `**` finds them, depends on the shell.
+    ordered = node.kind == "for" and all(word.value is not None for word in words)
+    items = [each for word in words for each in _items(word)] or [Word(None, node.span)]
+    if ordered and words and len(items) <= _MAX_UNROLLED:
+        left: list[World] = []
+        while items and not analysis.hurried:
+            ended, jumped = with_value(values.value_of(items.pop(0)), worlds)
+            left += jumped
+            worlds = analysis.merge(ended, jumped) or worlds
+        return left + (_in_any_order(analysis, with_value, items, worlds) if items else worlds)
+    return _in_any_order(analysis, with_value, items, worlds)
+
+
+def _items(word: Word) -> list[Word]:
+    if word.pattern is None or not word.matches or len(word.matches) > _MAX_UNROLLED:
+        return [word]
+    return [Word(name, word.span) for name in word.matches]
+
+
+def _in_any_order(
+    analysis: Analysis,
+    with_value: Callable[[Value, list[World]], Outcome],
+    items: list[Word],
+    worlds: list[World],
+) -> list[World]:
+    def one_round(start: list[World]) -> list[World]:
+        ends: list[World] = []
+        for at, item in enumerate(items):
+            at_once = analysis.hurried or len(items) > _MAX_UNROLLED
+            value = values.any_of(items[at:]) if at_once else values.value_of(item)
+            ended, jumped = with_value(value, start)
+            ends += ended + jumped
+            if at_once:
+                break
+        return ends
+
+    return _repeat(analysis, one_round, worlds)[0]
+
+
+_RUNNERS: dict[str, Callable[[Analysis, Compound, list[World]], Outcome]] = {
+    "(": _subshell,
+    "{": _group,
+    "((": _header,
+    "[[": _header,
+    "if": _if,
+    "case": _case,
+    "while": _while,
+    "until": _while,
+    "for": _for,
+    "select": _for,
+    "for ((": _counting_loop,
+    "function": _function,
+    "coproc": _coprocess,
+}

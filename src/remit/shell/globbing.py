@@ -1,0 +1,139 @@
+"""Globs, matched against the disk as it is before the command runs."""
+
+from __future__ import annotations
+
+import os
+
+from remit import effects, globs
+from remit.shell.syntax import Refusal
+from remit.shell.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.analysis import Analysis
+    from remit.shell.invocation import Invocation
+    from remit.shell.syntax import Span
+
+MAX_ENTRIES = 200_000  # looked at, by all the globs of a command
+MAX_MATCHES = 10_000
+_MAX_PATTERN = 4096  # no path is longer
+
+
+class Disk:
+    """What globs have found, and whether the steps so far may have changed the disk."""
+
+    __slots__ = ("changed", "dashed", "entries", "found", "seen")
+
+    def __init__(self) -> None:
+        self.found: dict[tuple[str, str], tuple[str, ...]] = {}
+        self.entries = self.seen = 0
+        self.changed = False
+        self.dashed = False  # a name that starts with a dash may have been made
+
+    def matches(self, folder: str, pattern: str, span: Span) -> tuple[str, ...]:
+        if (folder, pattern) not in self.found:
+            self.found[folder, pattern] = self._search(folder, pattern, span)
+        return self.found[folder, pattern]
+
+    def _search(self, folder: str, pattern: str, span: Span) -> tuple[str, ...]:
+        *parents, last = pattern.split("/")
+        places = [""]
+        for segment in parents:
+            if segment in ("**", "***"):  # every depth in zsh; one in bash, where links count too
+                linked = self._children(folder, places, "*", span)
+                places = self._below(folder, places, span) + [path + "/" for path in linked]
+                places = list(dict.fromkeys(places))
+            else:
+                places = [path + "/" for path in self._children(folder, places, segment, span)]
+        names = self._children(folder, places, last, span)
+        if len(names) > MAX_MATCHES and not _is_wild(last):
+            self._count(len(names) * 4, span)
+        if not _is_wild(last):
+            names = [name for name in names if name and os.path.lexists(os.path.join(folder, name))]
+        if len(names) > MAX_MATCHES:
+            raise Refusal(f"matches more than {MAX_MATCHES:,} files", span, _NARROW_IT)
+        return tuple(sorted(names))
+
+    def _children(self, folder: str, places: list[str], segment: str, span: Span) -> list[str]:
+        if not _is_wild(segment):
+            self._count(len(places), span)
+            return [place + _unescaped(segment) for place in places]
+        hidden = segment.startswith(".")
+        return [
+            place + entry.name
+            for place in places
+            for entry in self._list(os.path.join(folder, place), span, 1 + len(segment) // 16)
+            if (hidden or entry.name[0] != ".") and globs.name_matches(segment, entry.name)
+        ]
+
+    def _below(self, folder: str, places: list[str], span: Span) -> list[str]:
+        found = list(places)
+        for place in found:
+            for entry in self._list(os.path.join(folder, place), span, 1):
+                if entry.name[0] != "." and entry.is_dir(follow_symlinks=False):
+                    found.append(f"{place}{entry.name}/")
+        return found
+
+    def _list(self, path: str, span: Span, weight: int) -> list[os.DirEntry[str]]:
+        try:
+            with os.scandir(path) as scan:
+                entries = list(scan)
+        except (OSError, ValueError):
+            entries = []
+        self._count(4 + len(entries) * weight, span)
+        return entries
+
+    def _count(self, entries: int, span: Span) -> None:
+        self.entries += entries
+        if self.entries > MAX_ENTRIES:
+            raise Refusal(f"searches more than {MAX_ENTRIES:,} files", span, _NARROW_IT)
+
+
+_NARROW_IT = "Narrow the glob, or use `find`."
+
+
+def disk_of(analysis: Analysis) -> Disk:
+    disk = analysis.disk = analysis.disk or Disk()
+    for step in analysis.steps[disk.seen :]:
+        for effect in step.effects + step.shell_effects:
+            if effect.kind == effects.WRITE:
+                disk.changed = True
+                disk.dashed = disk.dashed or "/-" in (effect.target or "/-")
+            elif effect.kind == effects.UNPROVEN or (
+                effect.kind == effects.GIT and effect.target != "read"
+            ):
+                disk.changed = True
+    disk.seen = max(0, len(analysis.steps) - 1)  # the last step may still grow
+    return disk
+
+
+def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
+    """Complete a word that has its `prefix` and `pattern`. Here quoted wildcards are escaped."""
+    disk = disk_of(run.analysis)
+    folder = "/" if pattern[0] == "/" else run.world.folder
+    if folder is not None and len(pattern) <= _MAX_PATTERN:
+        word.matches = disk.matches(folder, pattern, word.span)
+        run.analysis.allowance.spend(len(word.matches) // 4, word.span)
+    if word.prefix[:1] == "-" and "=" in word.prefix and not word.matches:
+        return Word(word.pattern, word.span)  # --include=*.py
+    word.many = True
+    if word.prefix:
+        word.may_be_option = word.prefix[0] == "-"
+    elif folder is None or disk.dashed:
+        word.may_be_option = True
+    elif os.path.isdir(folder):
+        word.may_be_option = any(name[0] == "-" for name in word.matches)
+    else:
+        # If nothing makes the folder, nothing runs in it, and either answer is safe. The benefit
+        # of the doubt goes to patterns that ask for a kind of file or look into folders.
+        word.may_be_option = disk.changed or not ("." in pattern or "/" in pattern)
+    return word
+
+
+def _is_wild(segment: str) -> bool:
+    plain = segment.replace("\\\\", "")
+    return any(plain.count(char) > plain.count("\\" + char) for char in "*?[")
+
+
+def _unescaped(segment: str) -> str:
+    return "\\".join(piece.replace("\\", "") for piece in segment.split("\\\\"))

@@ -1,0 +1,195 @@
+"""One simple command, run in one state of the shell."""
+
+from __future__ import annotations
+
+from remit import effects
+from remit.effects import Effect, Step
+from remit.shell.call import OPAQUELY, SANDBOXED, Call
+from remit.shell.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.analysis import Analysis, Outcome
+    from remit.shell.parse_compound import Compound
+    from remit.shell.syntax import RawWord, Simple, Span
+    from remit.shell.values import Value
+
+# No argument makes these do more than print.
+_INERT = ("echo", "true", "false", ":", "pwd")
+BUILTINS = frozenset(
+    ". [ alias break builtin cd command continue declare dirs eval exec exit export hash jobs "  # noqa: SIM905
+    "let local mapfile popd printf pushd read readarray readonly return set shift shopt source "
+    "test trap type typeset ulimit umask unset wait".split()
+)
+
+
+class World:
+    """A state that the shell may be in. It is never changed, only copied.
+
+    `folder` is None when it cannot be known, and so is a function that may have several bodies.
+    In a `blurred` world, a variable that is not listed may have been assigned all the same.
+    """
+
+    __slots__ = ("blurred", "folder", "functions", "stack", "variables")
+
+    def __init__(self, folder: str | None) -> None:
+        self.folder = folder
+        self.stack: tuple[str | None, ...] = ()
+        self.variables: dict[str, Value] = {}
+        self.functions: dict[str, Compound | None] = {}
+        self.blurred = False
+
+    def moved(self, folder: str | None) -> World:
+        world = World(folder)
+        world.stack, world.blurred = self.stack, self.blurred
+        world.variables, world.functions = self.variables, self.functions
+        return world
+
+    def having(self, variables: dict[str, Value]) -> World:
+        world = self.moved(self.folder)
+        world.variables = self.variables | variables
+        return world
+
+
+class Invocation:
+    """Expands a command's words and runs it. It is the `Shell` of the wrappers that it starts.
+
+    `world` follows the command's own assignments. `shell_effects` collects for its step.
+    """
+
+    __slots__ = ("analysis", "declared", "shell_effects", "span", "stdin", "step", "world")
+
+    def __init__(self, analysis: Analysis, world: World, span: Span) -> None:
+        analysis.allowance.spend(3, span)
+        self.analysis = analysis
+        self.world = world
+        self.span = span
+        self.step = Step(span=span)
+        self.shell_effects = self.step.shell_effects
+        self.stdin: Word | None = None
+        self.declared: dict[Word, tuple[str, Value]] = {}  # the operands of `export` and its like
+
+    def run(self, node: Simple) -> Outcome:
+        before = self.world
+        readings = self.expand(node.words)
+        may_not_start = False
+        if node.redirections:
+            from remit.shell.redirections import redirect
+
+            may_not_start = redirect(self, node.redirections)
+        if node.assignments:
+            from remit.shell.variables import run_with_assignments
+
+            succeeded, failed = run_with_assignments(self, node.assignments, readings)
+        else:
+            succeeded, failed = self.start_each(readings)
+        return succeeded, self.analysis.merge(failed, [before]) if may_not_start else failed
+
+    def expand(self, raws: list[RawWord]) -> list[list[Word]]:
+        """The words as bash passes them and, if that differs, as zsh does."""
+        self.analysis.allowance.spend(len(raws), self.span)
+        words = [Word(raw.literal, raw.span) for raw in raws if raw.literal is not None]
+        if len(words) == len(raws):
+            return [words]
+        from remit.shell.expansion import expand
+
+        return expand(self, raws)
+
+    def start_each(self, readings: list[list[Word]]) -> Outcome:
+        world, outcomes = self.world, []
+        for words in readings:
+            self.world = world
+            outcomes.append(self.start(words))
+        return self.analysis.gather(outcomes)
+
+    def start(self, words: list[Word], *, functions: bool = True) -> Outcome:
+        """Run a function, a builtin or a program."""
+        self._begin(words)
+        name = words[0].value if words else ":"
+        if functions and words and name in self.world.functions:
+            from remit.shell.functions import call_function
+
+            return call_function(self, words)
+        if self.analysis.printers is not None and words:
+            self.analysis.printers.append((words, self))
+        if name in BUILTINS:
+            from remit.shell.builtins import run_builtin
+
+            return run_builtin(self, words)
+        if name not in _INERT:
+            self._judge(words)
+        return self.either()
+
+    def either(self) -> Outcome:
+        worlds = [self.world]
+        return worlds, worlds
+
+    def note(self, kind: str, target: str | None, span: Span) -> None:
+        self.shell_effects.append(Effect(kind, target, span=span))
+
+    def doubt(self, span: Span, reason: str, advice: str = "") -> None:
+        """An expansion, assignment or redirection is unproven."""
+        self.shell_effects.append(Effect(effects.UNPROVEN, reason=reason, advice=advice, span=span))
+
+    def unproven(self, word: Word, reason: str, advice: str = "") -> None:
+        """The command itself is unproven."""
+        effect = Effect(effects.UNPROVEN, reason=reason, advice=advice, span=word.span)
+        self.step.effects.append(effect)
+
+    def finish(self) -> None:
+        """Report the expansions of a compound command, which has no step of its own."""
+        if self.shell_effects:
+            self.analysis.steps.append(self.step)
+
+    def call(self, words: list[Word]) -> Call:
+        call = Call(words, self.world.folder, self.analysis.environment, self.step, self)
+        call.stdin = self.stdin
+        return call
+
+    def nested(self, words: list[Word], folder: str | None) -> Invocation:
+        """For the command that this one wraps."""
+        start = min(word.span[0] for word in words)
+        span = start, max(word.span[1] for word in words)
+        self.analysis.allowance.spend(len(words), span)
+        world = self.world if folder == self.world.folder else self.world.moved(folder)
+        return Invocation(self.analysis, world, span)
+
+    def _begin(self, words: list[Word]) -> None:
+        if self.step.words:  # a second reading
+            self.step = Step(span=self.span)
+            self.step.shell_effects = self.shell_effects
+        self.step.words = [word.value for word in words]
+        self.analysis.steps.append(self.step)
+
+    def _judge(self, words: list[Word]) -> None:
+        from remit.shell.programs import judge
+
+        judge(self.call(words))
+
+    def run_words(self, words: list[Word], folder: str | None, mode: str) -> None:
+        if not words:
+            return
+        steps, first = self.analysis.steps, len(self.analysis.steps)
+        inner = self.nested(words, folder)
+        if self.step.words[0] != "xargs":
+            inner.stdin = self.stdin
+        self.analysis.allowance.descend(inner.span)
+        inner._begin(words)
+        inner._judge(words)
+        self.analysis.allowance.ascend()
+        for step in steps[first:]:
+            if mode == SANDBOXED:
+                step.sandboxed = True
+            elif mode == OPAQUELY:
+                for found in step.effects, step.shell_effects:
+                    found[:] = [effect for effect in found if effect.kind != effects.UNPROVEN]
+
+    def run_script(self, script: Word, arguments: list[Word], folder: str | None) -> None:
+        from remit.shell.functions import run_child_shell
+
+        run_child_shell(self, script, arguments, folder)
+
+    def export(self, assignment: Word, step: Step) -> None:
+        from remit.shell.variables import export_word
+
+        export_word(self, assignment)

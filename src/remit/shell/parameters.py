@@ -1,0 +1,132 @@
+"""The values of parameters and substitutions."""
+
+from __future__ import annotations
+
+from remit import effects, globs, secrets
+from remit.shell import values
+from remit.shell.call import PIPE
+from remit.shell.expansion import BARE, OUTPUT, QUOTED, SPREAD, VARIABLE, evaluate
+from remit.shell.parse_dollar import ARITHMETIC, COMMAND, PARAMETER, PROCESS
+from remit.shell.parse_words import is_name
+from remit.shell.values import DASHLESS, FILLED, NATURAL, SOLID, UNKNOWN, Value, exactly
+from remit.shell.variables import assign, look_up
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.expansion import Piece
+    from remit.shell.invocation import Invocation
+    from remit.shell.parse_dollar import Expansion
+
+_PIPE = Value(DASHLESS | SOLID | FILLED, "/", samples=(PIPE,))
+_MAX_TRIMMED = 512
+
+
+def substitute(run: Invocation, part: Expansion) -> Piece:
+    allowance = run.analysis.allowance
+    allowance.descend(part.span)
+    kind = VARIABLE
+    if part.kind == PARAMETER:
+        value = _parameter(run, part)
+    elif part.kind == ARITHMETIC:
+        from remit.shell.arithmetic import calculate
+
+        value = calculate(run, part.operand, part.span)
+    elif part.kind in (COMMAND, PROCESS):
+        from remit.shell.outputs import output_of
+
+        kind, value = OUTPUT, output_of(run, part.script)
+    else:
+        evaluate(run, part.operand, part.span)
+        value = UNKNOWN
+    allowance.ascend()
+    if part.kind == PROCESS:
+        return QUOTED, _PIPE
+    if part.operator != "length" and (part.name == "@" or part.subscript == [("@", False)]):
+        return SPREAD, value if part.quoted else UNKNOWN
+    return QUOTED if part.quoted else kind, value if value.items is None else UNKNOWN
+
+
+def _parameter(run: Invocation, part: Expansion) -> Value:
+    name, operator = part.name, part.operator
+    value = _positional(run, name) if name.isdigit() else look_up(run.analysis, run.world, name)
+    reveals = operator not in ("length", "+", ":+")
+    if reveals and name not in run.world.variables and secrets.is_secret_variable(name):
+        run.note(effects.ENVIRONMENT, name, part.span)
+    if part.subscript not in (None, [("@", False)]):
+        value = UNKNOWN  # bash counts from 0 and zsh from 1
+    elif part.subscript and value.items is None:
+        value = UNKNOWN
+    if operator == ":" or part.subscript not in (None, [("@", False)], [("*", False)]):
+        from remit.shell.arithmetic import calculate
+
+        calculate(run, part.subscript or [], part.span, index=True)
+        if operator == ":":
+            calculate(run, part.operand, part.span, index=True)
+            return UNKNOWN
+    if not operator:
+        return value
+    if operator == "length":
+        return NATURAL
+    before = run.world
+    operand = evaluate(run, part.operand, part.span)
+    if run.world is not before:  # the operand may not be evaluated at all
+        run.world = values.common_world(run.analysis, [before, run.world])
+    if operator[-1] in "-=+?":
+        return _with_default(run, part, value, operand)
+    if operator[0] in "#%" and value.known and len(value.text) <= _MAX_TRIMMED:
+        run.analysis.allowance.spend(len(value.text) // 4, part.span)
+        return _trimmed(value.text, operator, operand)
+    return UNKNOWN
+
+
+def _positional(run: Invocation, number: str) -> Value:
+    if number == "0" or len(number) > 3:
+        return run.world.variables.get(number, UNKNOWN)
+    items = run.world.variables.get("@", UNKNOWN).items
+    place = int(number)
+    if items is None or not place:
+        return UNKNOWN
+    if any(word.many for word in items[:place]):
+        return values.either(values.any_of(list(items)), exactly(""))
+    return values.value_of(items[place - 1]) if place <= len(items) else exactly("")
+
+
+def _with_default(run: Invocation, part: Expansion, value: Value, operand: list[Piece]) -> Value:
+    other = values.concatenate([each for _, each in operand])
+    plain = all(kind != SPREAD and "~" not in each.text[:1] for kind, each in operand)
+    escaped = any(isinstance(each, tuple) and each[1] for each in part.operand)
+    if not plain or escaped or other.text[:1] == "=" or not (part.quoted or _is_solid(other)):
+        other = UNKNOWN
+    action, on_empty = part.operator[-1], part.operator[0] == ":"
+    if action == "?":
+        return value if value.items is None else UNKNOWN
+    if value.traits & FILLED:
+        return other if action == "+" else value
+    if action == "+":
+        return values.either(other, exactly(""))
+    result = other if value.known and on_empty else values.either(value, other)
+    if action == "=" and is_name(part.name):
+        assign(run, part.name, result, part.span)
+    elif action == "=":
+        run.doubt(part.span, "assigns to a special parameter")
+    return result
+
+
+def _is_solid(value: Value) -> bool:
+    return bool(value.traits & SOLID) and "{" not in value.text
+
+
+def _trimmed(text: str, operator: str, operand: list[Piece]) -> Value:
+    """`${a#pattern}` and its like, for patterns that the two shells read alike."""
+    if len(operand) != 1 or operand[0][0] != BARE:
+        return UNKNOWN
+    pattern = operand[0][1].text
+    if not all(char.isalnum() or char in "*./_-:, " for char in pattern):
+        return UNKNOWN
+    sizes = range(len(text) + 1)
+    for size in reversed(sizes) if len(operator) == 2 else sizes:
+        cut = size if operator[0] == "#" else len(text) - size
+        removed, kept = (text[:cut], text[cut:]) if operator[0] == "#" else (text[cut:], text[:cut])
+        if globs.star_matches(pattern, removed):
+            return exactly(kept)
+    return exactly(text)
