@@ -17,6 +17,10 @@ COMMANDS = (
     "pause", "resume", "schema", "hook",
 )  # fmt: skip
 ERROR = 2
+NEEDS_WSL = (
+    "Remit does not run on native Windows, and has changed nothing. It needs WSL: install Remit "
+    "and Claude Code there, and run `remit init` there."
+)
 
 
 def _print_version(wanted: bool) -> None:
@@ -43,6 +47,8 @@ def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 def main() -> None:
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
+        if sys.platform in ("win32", "cygwin", "msys"):
+            raise RemitError(NEEDS_WSL)
         build(asked or COMMANDS)(prog_name="remit")
     except (RemitError, OSError) as error:
         for line in f"remit: {error}".splitlines():

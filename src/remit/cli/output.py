@@ -4,9 +4,15 @@ import json
 
 from rich.console import Console
 
+from remit.text import inert
+
 console = Console(markup=False, highlight=False, emoji=False, soft_wrap=True)
 errors = Console(markup=False, highlight=False, emoji=False, soft_wrap=True, stderr=True)
 
 
 def print_json(value: object) -> None:
     print(json.dumps(value, indent=2))
+
+
+def warn(text: str) -> None:
+    errors.print(f"warning: {inert(text)}", style="yellow")
