@@ -10,13 +10,13 @@ from remit.host.events import AGENT_TOOLS
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Mapping
+    from collections.abc import Callable, Mapping
 
     from remit.host.events import Event
     from remit.host.locations import Locations
 
 # Agents load tools and report through these. Deny one and the result is lost.
-REPORTING = ("StructuredOutput", "SubagentHandback", "ToolSearch")
+REPORTING = ("SendUserMessage", "StructuredOutput", "SubagentHandback", "ToolSearch")
 EDITING = {
     "Edit": "file_path",
     "MultiEdit": "file_path",
@@ -30,17 +30,30 @@ REMOTE = {
     "ReadMcpResourceTool": "read",
     "WebFetch": "read",
     "WebSearch": "read",
-    "Artifact": "write",
-    "RemoteTrigger": "write",
+    "ClaudeDesign": "write",
+    "SendFeedback": "write",
+    "ShareOnboardingGuide": "write",
 }
+# Each of these does several things: the field that says which, and the values that only read.
+SERVICES = {
+    "Artifact": ("action", "list list_assets list_types read read_asset status unwatch watch"),
+    "Projects": (
+        "method",
+        "project_info project_memory_list project_memory_read project_read project_search",
+    ),
+    "RemoteTrigger": ("action", "get get_run_log list list_runs"),
+}
+_SENT_FILES = ("file_path", "file_paths", "files", "local_path")
 # They change only the conversation. A skill's inline shell and a workflow's agents are judged when
 # they come.
 HARMLESS = frozenset({
-    *REPORTING, "AskUserQuestion", "BashOutput", "CronDelete", "CronList", "EnterPlanMode",
-    "ExitPlanMode", "Glob", "KillShell", "LS", "LSP", "ListAgents", "McpTaskCheck",
-    "PushNotification", "ReadNotifications", "RefreshMcpTools", "ReportFindings", "ScheduleWakeup",
-    "SendMessage", "Skill", "TaskCreate", "TaskGet", "TaskList", "TaskOutput", "TaskStop",
-    "TaskUpdate", "TodoWrite", "Workflow",
+    *REPORTING, "AskUserQuestion", "BashOutput", "CronDelete", "CronList", "EndConversation",
+    "EnterPlanMode", "ExitPlanMode", "Glob", "KillShell", "LS", "LSP", "ListAgents",
+    "McpTaskCheck", "OfferChromeSetup", "ProposeGoal", "PushNotification", "ReadNotifications",
+    "RefreshMcpTools", "ReportFindings", "ScheduleWakeup", "SendMessage", "SetGoal",
+    "ShowOnboardingRolePicker", "Skill", "TaskCreate", "TaskGet", "TaskList", "TaskOutput",
+    "TaskStop", "TaskUpdate", "TeamCreate", "TeamDelete", "TodoWrite", "WaitForMcpServers",
+    "Workflow", "propose_skills",
 })  # fmt: skip
 
 
@@ -83,7 +96,24 @@ def _effects_of(event: Event, folder: str, locations: Locations) -> list[Effect]
         from remit.host import mcp
 
         return mcp.effects_of(tool, given, folder)
+    if tool in SERVICES or tool == "SendUserFile":
+        return _sending_effects(event, spellings)
     return _session_effects(event, locations.root)
+
+
+def _sending_effects(event: Event, spellings: Callable[[str], list[str]]) -> list[Effect]:
+    """For the tools that carry local files to a service or to the user, or fetch some."""
+    given = event.tool_input
+    values = [given[key] for key in _SENT_FILES if given.get(key)]
+    sent = [path for value in values for path in (value if isinstance(value, list) else [value])]
+    found = [Effect(effects.READ, path) for one in sent for path in spellings(str(one))]
+    if event.tool in SERVICES:
+        field, reading = SERVICES[event.tool]
+        level = "read" if given.get(field) in reading.split() else "write"
+        found.append(Effect(effects.REMOTE, level))
+    if folder := given.get("out_dir"):
+        found += [Effect(effects.WRITE, path + "/*") for path in spellings(str(folder))]
+    return found
 
 
 def _session_effects(event: Event, root: str) -> list[Effect]:
