@@ -86,7 +86,11 @@ def main(channel: socket.socket, wants_isolation: bool) -> int:
         socket.send_fds(channel, [ISOLATED if isolated else SHARED], [listener.fileno()])
     if not (order := channel.makefile("rb").readline()):
         return 1
-    client = subprocess.Popen(**json.loads(order), start_new_session=True)
+    try:
+        client = subprocess.Popen(**json.loads(order), start_new_session=True)
+    except OSError as error:
+        print(error, file=sys.stderr)
+        return 127
     try:
         while client.poll() is None and not select.select([channel], [], [], 0.02)[0]:
             pass
