@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from remit.errors import RemitError
 from remit.run_options import USAGE, parse_run_options
