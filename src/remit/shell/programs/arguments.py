@@ -101,6 +101,9 @@ class _Parser:
         if len(waiting) == 1 and self._stands_alone(waiting[0].value):
             arguments.entry = {}
             return
+        if "dashless" in entry and waiting and (waiting[-1].value or "").isalpha():
+            word = waiting.pop()
+            self._cluster(word, f"-{word.value}", detached=True)
         while waiting and order != "none":
             word = waiting.pop()
             text = word.prefix if word.value is None else word.value
@@ -154,7 +157,7 @@ class _Parser:
         elif text[1] == "-" or "single_dash" in self.entry or (known and self._look_up(text)):
             self._long_option(word, text)
         else:
-            self._cluster(word, text)
+            self._cluster(word, text, detached="detached" in self.entry and not text[2:].isdigit())
 
     def _long_option(self, word: Word, text: str) -> None:
         spelling, equals, _ = text.partition("=")
@@ -162,16 +165,19 @@ class _Parser:
             self._could_be_any_option(word)
         elif option := self._look_up(spelling) or self._abbreviated(spelling):
             self._take(option, word, _after(word, len(spelling) + 1) if equals else None)
+        elif text[2:].isdigit() and (option := self._look_up(text[:2])) and option[1]:
+            self._take(option, word, _after(word, 2))
         else:
             self._unlisted(word)
 
-    def _cluster(self, word: Word, text: str) -> None:
+    def _cluster(self, word: Word, text: str, *, detached: bool) -> None:
+        """With `detached`, each letter takes its values from the following words."""
         unlisted = False
         for end, letter in enumerate(text[1:], 2):
             option = self._look_up("-" + letter) or (letter.isdigit() and self._look_up("-NUM"))
             if not option:
                 unlisted = True
-            elif not option[1]:
+            elif detached or not option[1]:
                 self._take(option, word, None)
             elif end < len(text):
                 self._take(option, word, _after(word, end))
@@ -194,12 +200,25 @@ class _Parser:
             # `--dry-run=false` must not count as `--dry-run`.
             self._unlisted(word)
             return
+        if kinds == ("words",):
+            self._take_words(name, word, attached)
+            return
         while len(values) < len(kinds) and not optional and self.waiting:
             value = self.waiting.pop()
             values.append(value)
             if value.many and (value.pattern is None or len(value.matches) > 1):
                 self._operand(value)
         self.arguments.options.append(Option(name, word, kinds, values[: len(kinds)]))
+
+    def _take_words(self, name: str, word: Word, attached: Word | None) -> None:
+        if attached is not None:
+            self._unlisted(word)
+        values = []
+        while self.waiting and (value := self.waiting.pop()).value != ";":
+            if value.value is None and (value.may_be_option or not value.prefix):
+                self._could_be_any_option(value)  # it may be the `;` that ends the words
+            values.append(value)
+        self.arguments.options.append(Option(name, word, (), values))
 
     def _look_up(self, spelling: str) -> OptionEntry | None:
         own: dict[str, OptionEntry] = self.entry.get("options", {})

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import sys
-
 from remit.shell.programs import kinds
 from remit.shell.programs.arguments import Arguments, parse
 
@@ -17,20 +15,18 @@ if TYPE_CHECKING:
 
     Slots = tuple[tuple[str, str], ...]
 
+_END_THE_OPTIONS = "Spell it out, or put `--` before the operands."
+
 
 def judge_entry(call: Call, entry: Entry) -> None:
     folder = call.folder
     arguments = parse(entry, call.words)
     _judge(call, arguments)
-    if entry.get("order") == "platform" and _may_stop_at_operand(call):
+    if entry.get("order") == "platform" and (kinds.ON_BSD or "POSIXLY_CORRECT" in call.environment):
         as_on_bsd = parse(entry, call.words, options_first=True)
         if len(as_on_bsd.operands) != len(arguments.operands):
             call.folder = folder
             _judge(call, as_on_bsd)
-
-
-def _may_stop_at_operand(call: Call) -> bool:
-    return sys.platform != "linux" or "POSIXLY_CORRECT" in call.environment
 
 
 def _judge(call: Call, arguments: Arguments) -> None:
@@ -46,7 +42,8 @@ def _judge(call: Call, arguments: Arguments) -> None:
     unlisted = entry.get("unlisted", "unproven")
     if not effect or unlisted not in effect[0]:
         for word, reason in arguments.faults:
-            (call.forbidden if unlisted == "forbidden" else call.unproven)(word, reason)
+            advice = _END_THE_OPTIONS if word.may_be_option and word.prefix[:1] != "-" else ""
+            (call.forbidden if unlisted == "forbidden" else call.unproven)(word, reason, advice)
     if "handler" in entry:
         module, _, function = entry["handler"].partition(":")
         handlers = __import__(f"{__package__}.{module}", fromlist=["*"])
@@ -97,6 +94,8 @@ def _report_operands(call: Call, arguments: Arguments, slots: Slots) -> None:
         if command:
             call.runs(command, kinds.COMMANDS[kind])
         return
+    if slots and slots[-1][0] == "search" and len(operands) < len(slots):
+        call.reads(kinds.literal(".", arguments.word), tree=True)
     if len(slots) != 1 or slots[0][1] != "...":
         operands = kinds.expand_globs(operands)
     for word, possible in zip(operands, _assign(operands, slots), strict=True):
@@ -118,7 +117,7 @@ def _assign(operands: list[Word], slots: Slots) -> list[list[str | None]]:
     row += [None] * (len(operands) - len(row))
     assigned = [[kind] for kind in row[: len(operands)]]
     for index, word in enumerate(operands):
-        if word.many and word.pattern is None:
+        if word.many:
             # From here on, any operand may land in any later slot.
             later: list[str | None] = [kind for kind, _ in slots[min(index, len(slots) - 1) :]]
             if all(repeat != "..." for _, repeat in slots):
@@ -131,7 +130,7 @@ def _assign(operands: list[Word], slots: Slots) -> list[list[str | None]]:
 
 
 def _report_value(call: Call, arguments: Arguments, kind: str, word: Word) -> None:
-    if kind[0] != "{":
+    if kind[0] != "{" and kind != "number":
         kinds.report(call, kind, word)
-    elif word.value not in kind[1:-1].split(","):
+    elif not kinds.accepts(kind, word):
         arguments.faults.append((word, f"is not a known value for {arguments.name}"))

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import sys
+
 from remit.shell.call import OPAQUELY, PLAINLY
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.call import Call
+
+ON_BSD = sys.platform != "linux"
 
 # These take all the remaining operands.
 COMMANDS = {"command": PLAINLY, "opaque-command": OPAQUELY}
@@ -16,16 +20,34 @@ COMMANDS = {"command": PLAINLY, "opaque-command": OPAQUELY}
 _PATHS = {
     "read": (True, False, False, True),
     "read-tree": (True, False, True, True),
+    "search": (True, False, True, True),
     "write": (False, True, False, True),
     "output": (False, True, False, True),
     "write-tree": (False, True, True, True),
     "edit": (True, True, False, True),
     "remove": (False, True, False, False),
     "remove-tree": (False, True, True, False),
+    "new-folder": (False, True, False, False),
 }
-KINDS = (*COMMANDS, *_PATHS, "text", "folder", "name-glob", "code")
+KINDS = (*COMMANDS, *_PATHS, "text", "number", "words", "folder", "name-glob", "code", "some-files")
 
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2")
+
+
+class Found(Word):
+    """What `find` puts in place of `{}`: any path below the roots, which are its `matches`.
+
+    Its name matches one of `names`, if there are any. It `escapes` if links are followed.
+    """
+
+    __slots__ = ("escapes", "names")
+
+    def __init__(
+        self, roots: tuple[str, ...], names: list[str], source: Word, *, many: bool, escapes: bool
+    ) -> None:
+        super().__init__(None, source.span, many=many, matches=roots)
+        self.names = names
+        self.escapes = escapes
 
 
 def report(call: Call, kind: str, word: Word) -> None:
@@ -33,13 +55,30 @@ def report(call: Call, kind: str, word: Word) -> None:
     if kind in _PATHS:
         _report_path(call, kind, word)
     elif kind == "folder":
-        call.folder = None if word.value is None else call.locate(word.value)
+        path = one_path(word)
+        call.folder = None if path is None else call.locate(path)
+    elif kind == "some-files":
+        path = one_path(word)
+        call.writes(unknown(word) if path is None else literal(f"{path}/*", word))
     elif kind == "code":
         call.unproven(word, "is run as code")
     elif kind == "name-glob":
         _report_name_glob(call, word)
     elif kind in COMMANDS:
         call.runs([word], COMMANDS[kind])
+
+
+def accepts(kind: str, word: Word) -> bool:
+    """Whether a value is a `number`, or among choices such as `{json,yaml,+*}`."""
+    start = (word.value or word.prefix).removeprefix("=")  # some programs take `-o=json`
+    if kind == "number":
+        return start[:1].isdigit() or word.numeric
+    return any(
+        start.startswith(choice[:-1])
+        if choice.endswith("*")
+        else bool(word.value) and choice == start
+        for choice in kind[1:-1].split(",")
+    )
 
 
 def literal(text: str, source: Word) -> Word:
@@ -51,11 +90,26 @@ def unknown(source: Word) -> Word:
     return Word(None, source.span)
 
 
+def one_path(word: Word) -> str | None:
+    """The word's value, or the one path that stands in for it, as for `$(mktemp -d)`."""
+    stands_in = len(word.matches) == 1 and not word.many and not isinstance(word, Found)
+    return word.matches[0] if word.value is None and stands_in else word.value
+
+
+def with_ending(word: Word, ending: str) -> Word:
+    """The path with something added to its name, such as `.bak`."""
+    if isinstance(word, Found):
+        names = [name + ending for name in word.names or ["*"]]
+        return Found(word.matches, names, word, many=word.many, escapes=word.escapes)
+    text = one_path(word) or word.pattern
+    return unknown(word) if text is None else literal(text + ending, word)
+
+
 def expand_globs(words: list[Word]) -> list[Word]:
     """Each glob as the names that it finds, for where their number or order matters."""
     expanded = []
     for word in words:
-        if word.value is None and word.matches:
+        if word.pattern is not None and word.matches:
             expanded += [literal(match, word) for match in word.matches]
         else:
             expanded.append(word)
@@ -68,16 +122,39 @@ def _report_path(call: Call, kind: str, word: Word) -> None:
         return
     if word.value in _STREAMS and kind in ("write", "output"):
         return
+    if isinstance(word, Found):
+        _report_found(call, word, reads, writes)
+        return
     if reads:
         call.reads(word, tree=tree)
-    if writes:
+    if kind == "new-folder":
+        call.writes(word, makes_folder=True)
+    elif writes:
         call.writes(word, tree=tree, follows_link=follows_link)
+
+
+def _report_found(call: Call, found: Found, reads: bool, writes: bool) -> None:
+    if reads:
+        call.reads(found, tree=True)
+        for name in found.names:
+            _report_name_glob(call, literal(name, found))
+    if writes and found.escapes:
+        call.writes(unknown(found))
+    elif writes:
+        for name in found.names or [""]:
+            call.writes(found, tree=True, only_named=name or None)
 
 
 def _report_name_glob(call: Call, word: Word) -> None:
     """A filter that asks for secrets by name, as `--include=.env*` does, is a read of them."""
     pattern = word.value or word.pattern
-    if pattern and not pattern.startswith("!"):
-        name = pattern.rpartition("/")[2]
-        if name.strip("*"):
-            call.reads(literal(name, word))
+    if not pattern or pattern.startswith("!"):
+        return
+    head, _, rest = pattern.rpartition("/")[2].partition("{")
+    choices, _, tail = rest.partition("}")
+    for choice in choices.split(","):
+        name = head + choice + tail
+        # `*.env` asks for `.env` too.
+        for spelling in dict.fromkeys((name, name.replace("*", ""))):
+            if spelling.strip("*."):
+                call.reads(literal(spelling, word))

@@ -53,7 +53,8 @@ class Program(Outcome):
     any_option: bool = False
     unknown_words: bool = False
     abbreviations: bool | None = None
-    clusters: bool = True
+    clusters: bool | Literal["detached"] = True
+    dashless: bool = False
     order: Literal["anywhere", "first", "platform", "none"] | None = None
     alone: str | None = None
     unlisted: Literal["unproven", "forbidden"] | None = None
@@ -123,6 +124,8 @@ def _entry(
         "any_option": program.any_option,
         "unknown_words": program.unknown_words or program.any_option,
         "single_dash": not program.clusters,
+        "detached": program.clusters == "detached",
+        "dashless": program.dashless,
         "handler": program.handler,
         "cases": [_case(case, shared | own) for case in program.cases],
         **_outcome(program),

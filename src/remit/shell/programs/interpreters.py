@@ -1,0 +1,49 @@
+"""Interpreters, of which a few forms can be proved."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from remit.shell.call import OPAQUELY, PLAINLY
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.call import Call
+    from remit.shell.programs.arguments import Arguments
+
+_KNOWN_MODULES = ("json.tool", "pip")
+
+
+def python(call: Call, arguments: Arguments) -> None:
+    last = arguments.options[-1] if arguments.options else None
+    command = arguments.operands
+    runs_module = last and last.name == "-m" and (last.word.value or "").endswith("m")
+    if not command or not runs_module or arguments.has("-c"):
+        call.unproven(arguments.word, "runs code that cannot be known")
+        return
+    module = command[0]
+    if module.value not in _KNOWN_MODULES:
+        call.unproven(module, "is a module, which may do anything")
+    elif not arguments.has("-I", "-P") and _may_shadow_modules(call.folder):
+        reason = "may import code from the current folder"
+        call.unproven(module, reason, "Add -I before -m.")
+    call.runs(command, PLAINLY if module.value in _KNOWN_MODULES else OPAQUELY)
+
+
+def _may_shadow_modules(folder: str | None) -> bool:
+    """`python -m` looks in the current folder before the standard library."""
+    if folder is None:
+        return True
+    try:
+        names = os.listdir(folder)
+    except OSError:
+        return True
+    for name in names:
+        stem, _, ending = name.partition(".")
+        if stem in sys.stdlib_module_names or stem == "pip":
+            if ending.endswith(("py", "pyc", "so")):
+                return True
+            if any(os.path.exists(f"{folder}/{name}/__init__.{end}") for end in ("py", "pyc")):
+                return True
+    return False

@@ -1,0 +1,129 @@
+"""Programs that run another: those that a table alone cannot describe."""
+
+from __future__ import annotations
+
+from remit.shell.call import OPAQUELY
+from remit.shell.programs import kinds
+from remit.shell.words import Word
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from remit.shell.call import Call
+    from remit.shell.programs.arguments import Arguments
+
+# To dash these are something else: `[[ a > b ]]` writes b.
+_BASH_ONLY = ("[[ ", "((", "$'", "&>", "$[")
+
+
+def xargs(call: Call, arguments: Arguments) -> None:
+    command = arguments.operands
+    if not command:
+        return
+    appends = True
+    if option := arguments.find("-I", "-i", "-J"):
+        mark = option.values[0].value if option.values else "{}"
+        if not mark:
+            call.unproven(option.word, "replaces text that cannot be known")
+            return
+        many = option.name == "-J"
+        replaced = [_with_input(word, mark, many=many) for word in command]
+        # GNU drops the replacement when a limit follows it, and BSD appends if -J finds no mark.
+        last = arguments.find(option.name, "-L", "-l", "-n")
+        is_dropped = last is not option and not _is_one_argument(arguments)
+        appends = is_dropped or (many and replaced == command)
+        if is_dropped:
+            call.runs(replaced)
+        elif not appends:
+            command = replaced
+    if appends:
+        command = [*command, Word(None, arguments.word.span, many=True, may_be_option=True)]
+    call.runs(command)
+
+
+def _is_one_argument(arguments: Arguments) -> bool:
+    counts = [word.value for word in arguments.values("-n")]
+    return counts == ["1"] and not arguments.has("-L", "-l")
+
+
+def _with_input(word: Word, mark: str, *, many: bool) -> Word:
+    text = word.value if word.value is not None else word.pattern or word.prefix
+    if mark not in text:
+        return word
+    prefix = (word.value or word.prefix).partition(mark)[0]
+    may_be_option = prefix[:1] in ("", "-")
+    many = many or word.many
+    replaced = Word(None, word.span, prefix=prefix, many=many, may_be_option=may_be_option)
+    replaced.suffix = (word.value or word.suffix).rpartition(mark)[2]
+    return replaced
+
+
+def env(call: Call, arguments: Arguments) -> None:
+    operands = arguments.operands
+    starts_empty = bool(operands) and operands[0].value == "-"
+    command = _past_assignments(call, operands[starts_empty:])
+    if command:
+        call.runs(command)
+    elif not starts_empty and not arguments.has("-i", "-S"):
+        call.prints_environment(arguments.word)
+
+
+def sudo(call: Call, arguments: Arguments) -> None:
+    if command := _past_assignments(call, arguments.operands):
+        call.runs(command, OPAQUELY)
+
+
+def _past_assignments(call: Call, words: list[Word]) -> list[Word]:
+    for index, word in enumerate(words):
+        if "=" not in (word.value or word.prefix) or word.many:
+            return words[index:]
+        call.exports(word)
+    return []
+
+
+def shell(call: Call, arguments: Arguments) -> None:
+    if not arguments.operands:
+        if not arguments.has("-n"):
+            call.unproven(arguments.word, "runs the commands on its input")
+            if call.stdin is not None:
+                call.runs_script(call.stdin, [])
+        return
+    script, *rest = arguments.operands
+    if (script.value or script.prefix or "+").startswith("+") and script.value != "":
+        call.unproven(script, f"may be an option or a script of {arguments.name}")
+    elif arguments.has("-c"):
+        plain = (script.value or "").replace("$((", "")
+        if arguments.name == "sh" and any(mark in plain for mark in _BASH_ONLY):
+            call.unproven(script, "has syntax that sh may read differently", "Use `bash -c`.")
+        call.runs_script(script, rest)
+    elif arguments.has("-n"):
+        call.reads(script)
+    else:
+        call.unproven(script, "is a script, which may do anything")
+
+
+def watch(call: Call, arguments: Arguments) -> None:
+    """Without -x, watch joins its operands and hands them to `sh -c`."""
+    words = arguments.operands
+    if not words:
+        return
+    if arguments.has("-x"):
+        call.runs(words)
+        return
+    texts = [word.value for word in words if word.value is not None]
+    span = (words[0].span[0], words[-1].span[1])
+    _run_in_sh(call, Word(" ".join(texts) if len(texts) == len(words) else None, span))
+
+
+def flock(call: Call, arguments: Arguments) -> None:
+    if len(arguments.operands) < 2:  # a lone operand is a file descriptor
+        return
+    lock, *command = arguments.operands
+    kinds.report(call, "write", lock)
+    if command[0].value in ("-c", "--command") and command[1:]:
+        _run_in_sh(call, command[1])
+    else:
+        call.runs(command)
+
+
+def _run_in_sh(call: Call, script: Word) -> None:
+    call.runs([kinds.literal("sh", script), kinds.literal("-c", script), script])
