@@ -99,5 +99,6 @@ def _next_step(rule: str, role: Role) -> str:
     else:
         hand_over = "ask the user how to go on"
     if rule == "write" and role.write:
-        return f"Keep to {clip(inert(', '.join(role.write)), 200)} by plain paths, or {hand_over}."
+        where = "the project" if role.write == ["**"] else clip(inert(", ".join(role.write)), 200)
+        return f"Keep to {where}, spelling each path out, or {hand_over}."
     return f"Do not try another way: {hand_over}."
