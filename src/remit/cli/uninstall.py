@@ -7,7 +7,7 @@ import typer
 
 from remit.cli.output import console
 from remit.host.locations import Locations
-from remit.host.registration import entries_in, with_entries
+from remit.host.registration import entries_in, plugin_entries, with_entries
 from remit.host.settings import read_settings, settings_files
 from remit.host.settings_file import SettingsFile
 from remit.text import inert
@@ -36,3 +36,7 @@ def uninstall(
         if entries_in(read_settings(path)):
             how = "" if place == "managed" else f": `remit uninstall --scope {place}` removes it"
             console.print(f"It is still registered in {inert(locations.shown(path))}{how}.")
+    if plugin_entries(locations):
+        console.print(
+            "The plugin still registers it: `claude plugin uninstall remit` removes that."
+        )

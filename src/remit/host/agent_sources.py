@@ -3,17 +3,15 @@
 from __future__ import annotations
 
 import os
-import sys
 
 from remit import folders
+from remit.host import locations
+from remit.names import normal_name
 from remit.repository import ancestors, worktree_of
 
 # A file's path, and what goes before the name of its agent.
 File = tuple[str, str]
-
-MANAGED = (
-    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
-)
+ALL_PLUGINS = "*"
 
 
 class Launch:
@@ -52,23 +50,37 @@ class Launch:
         return not chosen or source in chosen[-1].replace(" ", "").split(",")
 
 
-def definition_files(launch: Launch, with_plugins: bool) -> tuple[list[File], list[File]]:
-    """The files that beat `--agents` and those that do not, each the strongest first."""
+def definition_files(launch: Launch, plugin: str) -> tuple[list[File], list[File]]:
+    """The files that beat `--agents` and those that do not, each the strongest first.
+
+    `plugin` is the normal name of the one plugin to look in, ALL_PLUGINS, or empty for none.
+    """
     places = []
     if launch.uses("project"):
         added = [os.path.join(launch.folder, path) for path in launch.values("--add-dir", True)]
         places += [f"{folder}/.claude/agents" for folder in _project_folders(launch.folder) + added]
     if launch.uses("user"):
         places.append(f"{launch.config_folder}/agents")
-    files = [file for place in places for file in markdown_files(place)]
-    if with_plugins:
-        from remit.host.plugins import plugin_agent_files
-
-        files += plugin_agent_files(launch)
-    return markdown_files(f"{MANAGED}/.claude/agents"), files
+    files = [file for place in places for file in _markdown_files(place)]
+    if plugin:
+        files += _plugin_files(launch, plugin)
+    return _markdown_files(f"{locations.MANAGED_FOLDER}/.claude/agents"), files
 
 
-def markdown_files(top: str, prefix: str = "") -> list[File]:
+def _plugin_files(launch: Launch, wanted: str) -> list[File]:
+    from remit.host.plugins import loaded_plugins
+
+    files = []
+    for plugin in loaded_plugins(launch):
+        prefix = plugin.name + ":"
+        for place in (
+            plugin.agent_places if wanted in (ALL_PLUGINS, normal_name(plugin.name)) else ()
+        ):
+            files += [(place, prefix)] if os.path.isfile(place) else _markdown_files(place, prefix)
+    return files
+
+
+def _markdown_files(top: str, prefix: str = "") -> list[File]:
     """The files under a folder, last first. A prefix grows by the name of each subfolder."""
     found, pending, seen = [], [(top, prefix)], set()
     while pending:

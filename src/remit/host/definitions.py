@@ -9,7 +9,7 @@ from __future__ import annotations
 import os
 
 from remit import folders, hotpath
-from remit.host.agent_sources import Launch, definition_files
+from remit.host.agent_sources import ALL_PLUGINS, Launch, definition_files
 from remit.names import normal_name
 
 TYPE_CHECKING = False
@@ -55,7 +55,8 @@ _READERS = ("agent_files.py", "frontmatter.py", "../names.py")
 def find_definition(agent_type: str, launch_folder: str, config_folder: str) -> Definition | None:
     """The definition of exactly this name, else the one whose name compares equal."""
     wanted = normal_name(agent_type)
-    rows = _rows(Launch(launch_folder, config_folder), with_plugins=":" in wanted)
+    plugin = wanted.partition(":")[0] if ":" in wanted else ""
+    rows = _rows(Launch(launch_folder, config_folder), plugin)
     alike = [row for row in rows if row[0] == wanted]
     candidates = [Definition(*row[2:]) for row in alike if row[1]]
     candidates += [known for known in BUILT_IN if normal_name(known.name) == wanted]
@@ -69,15 +70,15 @@ def find_definition(agent_type: str, launch_folder: str, config_folder: str) -> 
 
 def all_definitions(launch_folder: str, config_folder: str) -> list[Definition]:
     """Every type that can be spawned, by name."""
-    rows = _rows(Launch(launch_folder, config_folder), with_plugins=True)
+    rows = _rows(Launch(launch_folder, config_folder), ALL_PLUGINS)
     found = {known.name: known for known in BUILT_IN}
     found.update({row[2]: Definition(*row[2:]) for row in reversed(rows) if row[1]})
     return sorted(found.values(), key=lambda definition: definition.name.lower())
 
 
-def _rows(launch: Launch, with_plugins: bool) -> list[Row]:
+def _rows(launch: Launch, plugin: str) -> list[Row]:
     """All that is defined, the strongest first."""
-    managed, others = definition_files(launch, with_plugins)
+    managed, others = definition_files(launch, plugin)
     options = launch.values("--agents")[-1:]
     if not (managed or options or others):
         return []
@@ -94,6 +95,6 @@ def _rows(launch: Launch, with_plugins: bool) -> list[Row]:
     paths = [path for path, _ in managed + others]
     paths += [f"{folders.PACKAGE}/host/{reader}" for reader in _READERS]
     paths += [os.path.join(launch.folder, option) for option in options if "{" not in option]
-    place = hotpath.digest(os.fsencode(f"{launch.folder} {with_plugins}")).hex()
+    place = hotpath.digest(os.fsencode(f"{launch.folder} {plugin}")).hex()
     inputs = (managed, options, others, hotpath.fingerprint(paths))
     return hotpath.cached(f"definitions-{place}", inputs, read)

@@ -1,80 +1,105 @@
-"""The plugins that a session has loaded, and their agents."""
+"""The plugins that a session has loaded."""
 
 from __future__ import annotations
 
 import os
 
-from remit.host.agent_sources import MANAGED, File, Launch, markdown_files
-from remit.hotpath import parse_json, read_bytes
+from remit.host.locations import Locations
+from remit.host.settings import read_settings, settings_files
+from remit.hotpath import parse_json
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
+    from remit.host.agent_sources import Launch
 
-def plugin_agent_files(launch: Launch) -> list[File]:
-    given = [os.path.join(launch.folder, path) for path in launch.values("--plugin-dir")]
-    plugins = [(os.path.basename(os.path.abspath(folder)), folder) for folder in given]
-    files: list[File] = []
-    seen = set()
-    for fallback_name, folder in plugins + enabled_plugins(launch):
-        manifest = _read(f"{folder}/.claude-plugin/plugin.json")
-        name = str(manifest.get("name", fallback_name))
-        if name in seen:
-            continue
-        seen.add(name)
-        listed = manifest.get("agents", "agents")
-        for place in listed if isinstance(listed, list) else [listed]:
-            path = os.path.normpath(f"{folder}/{place}")
-            prefix = f"{name}:"
-            files += [(path, prefix)] if os.path.isfile(path) else markdown_files(path, prefix)
-    return files
+_MANIFEST = "/.claude-plugin/plugin.json"
 
 
-def enabled_plugins(launch: Launch) -> list[tuple[str, str]]:
-    """The name and folder of each installed plugin that the settings switch on."""
-    store = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{launch.config_folder}/plugins"
-    installed = _table(_read(f"{store}/installed_plugins.json").get("plugins"))
-    if not installed:
-        return []
-    switches: dict[str, Any] = {}
-    for settings in _settings(launch):
-        switches.update(_table(settings.get("enabledPlugins")))
+class Plugin:
+    """`entry` is what its marketplace says of it."""
+
+    __slots__ = ("entry", "folder", "manifest", "name")
+
+    def __init__(self, folder: str, name: str = "", entry: dict[str, Any] | None = None) -> None:
+        self.folder = os.path.abspath(folder)
+        self.entry = entry or {}
+        self.manifest = read_settings(self.folder + _MANIFEST)
+        self.name = str(self.manifest.get("name") or name or os.path.basename(self.folder))
+
+    @property
+    def agent_places(self) -> list[str]:
+        """Files and folders. The manifest's list replaces `agents/`; the entry's adds to it."""
+        listed = _list(self.manifest.get("agents", "agents")) + _list(self.entry.get("agents", []))
+        return [os.path.normpath(f"{self.folder}/{place}") for place in listed]
+
+
+def loaded_plugins(launch: Launch) -> list[Plugin]:
+    """One of each name: from `--plugin-dir`, else installed, else kept in a skills folder."""
     found = []
-    for plugin, installs in installed.items():
-        copies = [_table(copy) for copy in (installs if isinstance(installs, list) else [installs])]
-        copies.sort(key=lambda copy: copy.get("projectPath") not in (None, launch.folder))
-        if switches.get(plugin) and copies and isinstance(copies[0].get("installPath"), str):
-            found.append((plugin.partition("@")[0], copies[0]["installPath"]))
+    for option in launch.values("--plugin-dir"):
+        folder = os.path.join(launch.folder, option)
+        is_plugin = os.path.exists(folder + _MANIFEST)
+        found += ([] if is_plugin else _plugins_in(folder)) or [Plugin(folder)]
+    switches = _switches(launch)
+    found += _installed(launch, switches)
+    for folder in (launch.folder + "/.claude", launch.config_folder):
+        found += [
+            plugin
+            for plugin in _plugins_in(folder + "/skills")
+            if switches.get(plugin.name + "@skills-dir", True)
+        ]
+    return list({plugin.name: plugin for plugin in reversed(found)}.values())
+
+
+def _plugins_in(folder: str) -> list[Plugin]:
+    try:
+        children = [f"{folder}/{name}" for name in sorted(os.listdir(folder))]
+    except OSError:
+        return []
+    return [Plugin(child) for child in children if os.path.exists(child + _MANIFEST)]
+
+
+def _installed(launch: Launch, switches: dict[str, Any]) -> list[Plugin]:
+    store = os.environ.get("CLAUDE_CODE_PLUGIN_CACHE_DIR") or f"{launch.config_folder}/plugins"
+    installed = _table(read_settings(f"{store}/installed_plugins.json").get("plugins"))
+    marketplaces = read_settings(f"{store}/known_marketplaces.json")
+    found = []
+    for key, installs in installed.items():
+        copies = [_table(copy) for copy in _list(installs)]
+        if not copies or not switches.get(key):
+            continue
+        copy = min(copies, key=lambda copy: copy.get("projectPath") not in (None, launch.folder))
+        name, _, marketplace_name = key.partition("@")
+        folder, entry = copy.get("installPath"), _table(copy.get("entryDeclarations"))
+        source = _table(_table(marketplaces.get(marketplace_name)).get("source"))
+        if source.get("source") == "directory" and "relativeSource" in entry:
+            folder = f"{source.get('path')}/{entry['relativeSource']}"  # loaded in place
+        if isinstance(folder, str):
+            found.append(Plugin(folder, name, entry))
     return found
 
 
-def _settings(launch: Launch) -> list[dict[str, Any]]:
-    """The weakest first."""
-    sources = {
-        "user": f"{launch.config_folder}/settings.json",
-        "project": f"{launch.folder}/.claude/settings.json",
-        "local": f"{launch.folder}/.claude/settings.local.json",
-    }
-    found = [_read(path) for source, path in sources.items() if launch.uses(source)]
+def _switches(launch: Launch) -> dict[str, Any]:
+    """`enabledPlugins`, merged over the settings."""
+    folders = {"CLAUDE_CONFIG_DIR": launch.config_folder, "CLAUDE_PROJECT_DIR": launch.folder}
+    files = settings_files(Locations(folders))
+    layers = [
+        read_settings(path) for scope, path in files if scope != "managed" and launch.uses(scope)
+    ]
     for option in launch.values("--settings")[-1:]:
-        found.append(_parse(option) or _read(os.path.join(launch.folder, option)))
-    return [*found, _read(f"{MANAGED}/managed-settings.json")]
-
-
-def _read(path: str) -> dict[str, Any]:
-    try:
-        return _parse(read_bytes(path).decode("utf-8-sig"))
-    except (OSError, ValueError):
-        return {}
-
-
-def _parse(text: str) -> dict[str, Any]:
-    try:
-        return _table(parse_json(text))
-    except ValueError:
-        return {}
+        try:
+            layers.append(_table(parse_json(option)))
+        except ValueError:
+            layers.append(read_settings(os.path.join(launch.folder, option)))
+    layers += [read_settings(path) for scope, path in files if scope == "managed"]
+    return {key: on for layer in layers for key, on in _table(layer.get("enabledPlugins")).items()}
 
 
 def _table(value: object) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
+
+
+def _list(value: object) -> list[Any]:
+    return value if isinstance(value, list) else [value]

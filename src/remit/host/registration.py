@@ -1,10 +1,14 @@
 """Remit's entries among the `hooks` of a settings file."""
 
 import copy
+from pathlib import Path
 from typing import Any, NamedTuple
 
+from remit.host.agent_sources import Launch
 from remit.host.hook_line import GATES, hook_line, is_hook_line
 from remit.host.locations import Locations
+from remit.host.plugins import loaded_plugins
+from remit.host.settings import read_settings
 
 Json = dict[str, Any]
 
@@ -62,6 +66,16 @@ def entries_in(settings: Json) -> list[Entry]:
         for handler in _tables(group.get("hooks"))
         if _is_ours(handler)
     ]
+
+
+def plugin_entries(locations: Locations) -> list[tuple[str, list[Entry]]]:
+    """The folder and entries of each enabled plugin that registers Remit."""
+    found = []
+    for plugin in loaded_plugins(Launch(locations.launch, locations.config)):
+        files = sorted(Path(plugin.folder).glob("hooks/*.json"))
+        if entries := [entry for file in files for entry in entries_in(read_settings(str(file)))]:
+            found.append((plugin.folder, entries))
+    return found
 
 
 def with_entries(settings: Json, entries: list[Entry]) -> Json:

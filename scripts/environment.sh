@@ -1,0 +1,59 @@
+# Shared by ./install and ./test, which set $top to the clone.
+# PYTHON chooses the interpreter, and REMIT_VENV where the virtual environment goes.
+
+venv=${REMIT_VENV:-$top/.venv}
+case $venv in /*) ;; *) venv=$PWD/$venv ;; esac
+
+fail() {
+    printf '%s\n' "$*" >&2
+    exit 2
+}
+
+is_new_enough() {
+    "$1" -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null
+}
+
+find_python() {
+    if [ -n "${PYTHON:-}" ]; then
+        python=$PYTHON
+        is_new_enough "$python" || fail "PYTHON=$PYTHON is not a working Python 3.11 or later."
+        return
+    fi
+    for python in python3 python3.14 python3.13 python3.12 python3.11 python; do
+        is_new_enough "$python" && return
+    done
+    fail "Remit needs Python 3.11 or later. Install it, or name it: PYTHON=/path/to/python3 $0"
+}
+
+make_environment() {
+    if is_new_enough "$venv/bin/python" && "$venv/bin/python" -c 'import pip' 2>/dev/null; then
+        [ -z "${PYTHON:-}" ] || [ "$("$PYTHON" -V 2>&1)" = "$("$venv/bin/python" -V)" ] ||
+            fail "$venv was made with another Python. Delete it, or set REMIT_VENV to a new folder."
+        return
+    fi
+    find_python
+    "$python" -c 'import ensurepip, venv' 2>/dev/null ||
+        fail "This Python cannot make virtual environments. On Debian and Ubuntu:" \
+            "sudo apt install $("$python" -c 'import sys; print("python3.%d" % sys.version_info[1])')-venv"
+    # Clear only what is surely a virtual environment, here a broken one.
+    if [ -f "$venv/pyvenv.cfg" ]; then
+        "$python" -m venv --clear "$venv"
+    else
+        "$python" -m venv "$venv"
+    fi
+}
+
+# install_remit [EXTRA]. It is quick when the clone's place and dependencies have not changed.
+install_remit() {
+    case $(uname -s) in
+    MINGW* | MSYS* | CYGWIN*) fail "Remit does not run on native Windows. It needs WSL." ;;
+    esac
+    make_environment
+    stamp=$venv/remit-installed${1:+-$1}
+    wanted="$top $(cksum <"$top/pyproject.toml")"
+    [ -x "$venv/bin/remit" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
+    printf 'Installing Remit into %s\n' "$venv" >&2
+    (cd "$top" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
+        --editable ".${1:+[$1]}")
+    printf '%s\n' "$wanted" >"$stamp"
+}
