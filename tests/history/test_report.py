@@ -65,7 +65,7 @@ def test_what_a_fork_repeats_stays_with_its_parent(project, report):
     }
 
 
-def test_what_a_forked_session_copied_counts_only_while_its_source_is_gone(project, report):
+def test_what_a_forked_session_copied_counts_there_only_if_its_source_is_gone(project, report):
     paid = reply()
     PastSession(project, "first").main(paid)
     PastSession(project, "copy").main(paid | {"requestSessionId": "first"}, reply())
@@ -129,6 +129,13 @@ def test_a_teammate_has_the_type_it_was_spawned_as(project, report):
     meta = {"taskKind": "in_process_teammate", "name": "alice", "spawnedAgentType": "reviewer"}
     PastSession(project).agent("a", "alice", reply(), **meta)
     assert agents(report())["a"]["type"] == "reviewer"
+
+
+def test_a_teammate_in_tmux_is_not_main_but_an_agent_flag_is(project, report):
+    setting = {"type": "agent-setting", "agentSetting": "reviewer", "cwd": None}
+    PastSession(project, "s1").main(setting, reply(teamName="session-1", agentName="alice"))
+    PastSession(project, "s2").main(setting, reply())
+    assert [each["agents"][0]["type"] for each in report()["sessions"]] == ["reviewer", "main"]
 
 
 def test_missing_or_circular_metadata_loses_no_tokens(project, report):

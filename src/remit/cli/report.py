@@ -10,7 +10,7 @@ from remit.cli import history_options as options
 from remit.cli.columns import counted, print_columns, print_skipped
 from remit.cli.output import console, print_json
 from remit.history import prices as pricing
-from remit.history.agents import Agent
+from remit.history.agents import MAIN, Agent
 from remit.history.report import Report, Share, build_report, ranked
 from remit.history.selection import PastSession, select_sessions
 from remit.history.tokens import Tally
@@ -101,7 +101,7 @@ def _print_totals(result: Report, price_file: Path) -> None:
     total, top = result.total, result.inherited_top_model
     work = (
         counted(len(result.sessions), "session"),
-        counted(total.agents - len(result.sessions), "subagent"),
+        counted(total.agents - result.by_type.get(MAIN, Share()).agents, "subagent"),
         counted(total.used.requests, "request"),
         counted(total.denials, "denial"),
     )

@@ -80,7 +80,7 @@ class SessionReader:
 
     def read(self, past: PastSession) -> Agent:
         """The session's main conversation, with its agents below it in the order they started."""
-        main = Agent(None, MAIN, Origin())
+        main = Agent(None, past.teammate_type or MAIN, Origin())
         agents: dict[str | None, Agent] = {None: main}
         spawns: dict[str, _Spawn] = {}  # by the call's id, and by the teammate's name
         starts: dict[str | None, float] = {}

@@ -50,6 +50,7 @@ class PastSession:
     start: datetime
     end: datetime
     size: int
+    teammate_type: str | None
 
 
 def select_sessions(config_folder: str, selection: Selection) -> list[PastSession]:
@@ -82,7 +83,8 @@ def own_rows(past: PastSession, rows: Iterator[Row], selection: Selection) -> It
 
 def _examine(session: Session, selection: Selection) -> PastSession | None:
     main = session.store / f"{session.id}.jsonl"
-    start, folder = RowReader().opening(main if main.is_file() else [*session.files(), main][0])
+    opening = RowReader().opening(main if main.is_file() else [*session.files(), main][0])
+    folder = opening.cwd
     if selection.project:
         # Two folders can have one slug, so the slug decides only where the rows cannot.
         if folder and project_slug(folder) == session.store.name[:200]:
@@ -97,7 +99,8 @@ def _examine(session: Session, selection: Selection) -> PastSession | None:
     except FileNotFoundError:
         return None  # the client is clearing it away
     end = datetime.fromtimestamp(max((each.st_mtime for each in statuses), default=0), UTC)
-    return PastSession(session, folder, start or end, end, sum(each.st_size for each in statuses))
+    size = sum(each.st_size for each in statuses)
+    return PastSession(session, folder, opening.timestamp or end, end, size, opening.teammate_type)
 
 
 @lru_cache(maxsize=8)

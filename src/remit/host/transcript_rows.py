@@ -62,7 +62,6 @@ class Row(msgspec.Struct, rename="camel"):
     version: str | None = None
     effort: str | None = None
     attribution_agent: str | None = None
-    team_name: str | None = None
     request_session_id: str | None = None  # where a forked session copied the row from
 
     def __post_init__(self) -> None:
@@ -79,9 +78,20 @@ class _Kind(msgspec.Struct):
     type: str = ""
 
 
-class _Opening(msgspec.Struct):
+class Opening(msgspec.Struct, rename="camel"):
+    """What the first rows of a transcript say of its session."""
+
     timestamp: datetime | None = None
     cwd: str | None = None
+    agent_setting: str | None = None
+    team_name: str | None = None
+    agent_name: str | None = None
+
+    @property
+    def teammate_type(self) -> str | None:
+        """A teammate in tmux has a session of its own. `claude --agent X` is still main."""
+        is_teammate = self.team_name and self.agent_name not in (None, "team-lead")
+        return (self.agent_setting or "general-purpose") if is_teammate else None
 
 
 class _Exchange(msgspec.Struct):
@@ -127,18 +137,19 @@ class RowReader:
             except (ValueError, RecursionError):
                 self.skipped_rows += not line.isspace()
 
-    def opening(self, path: Path) -> tuple[datetime | None, str | None]:
-        """When a transcript starts, and in which folder."""
-        start = None
+    def opening(self, path: Path) -> Opening:
+        found = Opening()
         for line in islice(self._lines(path), _OPENING_ROWS):
             try:
-                row = _decode(line, _Opening)
+                row = _decode(line, Opening)
             except (ValueError, RecursionError):
                 continue
-            start = start or _with_zone(row.timestamp)
-            if row.cwd:
-                return start, row.cwd
-        return start, None
+            row.timestamp = found.timestamp or _with_zone(row.timestamp)
+            row.agent_setting = found.agent_setting or row.agent_setting
+            found = row
+            if found.cwd:
+                break
+        return found
 
     def _lines(self, path: Path) -> Iterator[bytes]:
         unreported, is_too_long = 0, False

@@ -1,0 +1,129 @@
+"""`remit replay`: a policy, tried on past sessions."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from remit.cli import history_options as options
+from remit.cli.columns import counted, print_skipped
+from remit.cli.output import console, print_json
+from remit.errors import RemitError
+from remit.history.calls import past_calls
+from remit.history.replay import Group, Replay
+from remit.history.selection import select_sessions
+from remit.host.locations import Locations
+from remit.text import clip, inert
+from remit.verdict import PREFIX
+
+
+def replay(
+    policy: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Try this instead of the present policy.")
+    ] = None,
+    session: options.Session = None,
+    project: options.Project = None,
+    everywhere: options.Everywhere = False,
+    days: options.Days = None,
+    since: options.Since = None,
+    until: options.Until = None,
+    limit: Annotated[
+        int, typer.Option(metavar="N", min=0, help="Show the N commonest causes; 0: all.")
+    ] = 15,
+    as_json: options.AsJson = False,
+) -> None:
+    """Show what the policy would have denied in past sessions. Runs and changes nothing."""
+    if policy and not policy.is_file():
+        raise RemitError(f"--policy: {policy} is not a file")
+    locations, selection = options.select(session, project, everywhere, days, since, until)
+    trial = Replay(os.environ, os.path.abspath(policy) if policy else None)
+    trial.draft_for(locations)  # a broken policy is an error even where there is no past
+    sessions = select_sessions(locations.config, selection)
+    with options.reading(sessions) as rows:
+        for event, client in past_calls(sessions, selection, rows, locations.launch):
+            trial.add(event, client)
+    if as_json:
+        skipped = {"skipped_rows": rows.skipped_rows, "skipped_files": rows.skipped_files}
+        print_json(_as_json(trial, len(sessions)) | skipped)
+        return
+    if sessions:
+        _print(trial, len(sessions), limit, locations)
+    else:
+        console.print(inert(options.nothing_found(locations, selection)))
+    print_skipped(rows.skipped_rows, rows.skipped_files)
+
+
+def _as_json(trial: Replay, sessions: int) -> dict[str, object]:
+    def changes(lines: dict[str, str]) -> list[dict[str, str]]:
+        return [{"file": file, "toml": toml} for file, toml in lines.items()]
+
+    allowed, lines = trial.together()
+    return {
+        "version": 1,
+        "sessions": sessions,
+        "calls": trial.calls,
+        "denied": sum(group.calls for group in trial.groups),
+        "rewritten": trial.rewritten,
+        "groups": [
+            {
+                "agent_type": group.agent,
+                "rule": group.rule,
+                "subject": group.subject,
+                "calls": group.calls,
+                "sessions": len(group.sessions),
+                "examples": group.examples,
+                "reason": group.reason,
+                "allow": changes(group.lines),
+                "cautions": group.cautions,
+                "obstacle": group.obstacle,
+            }
+            for group in trial.groups
+        ],
+        "together": {"calls": allowed, "allow": changes(lines)},
+    }
+
+
+def _print(trial: Replay, sessions: int, limit: int, locations: Locations) -> None:
+    groups = trial.groups
+    denied = sum(group.calls for group in groups)
+    console.print(
+        f"{denied:,} of {counted(trial.calls, 'call')} in {counted(sessions, 'session')} "
+        "would have been denied.",
+        style="bold",
+    )
+    if trial.rewritten:
+        console.print(f"{counted(trial.rewritten, 'spawn')} would have had a tier filled in.")
+    for place, group in enumerate(groups[: limit or None], 1):
+        _print_group(place, group, locations)
+    if 0 < limit < len(groups):
+        console.print(f"\n--limit 0 shows {counted(len(groups) - limit, 'more cause')}.")
+    allowed, lines = trial.together()
+    if lines and len(groups) > 1:
+        console.print(
+            f"\nAll the lines that need no care allow {allowed:,} of the {denied:,}.", style="bold"
+        )
+        _print_lines("Set", lines, locations)
+
+
+def _print_group(place: int, group: Group, locations: Locations) -> None:
+    size = f"{counted(group.calls, 'call')} in {counted(len(group.sessions), 'session')}"
+    console.print()
+    console.print(
+        inert(f"{place}. {group.agent}, {group.rule}: {group.subject} ({size})"), style="bold"
+    )
+    for example in group.examples:
+        console.print("     " + clip(inert(example), 160))
+    console.print("   " + inert(group.reason.removeprefix(PREFIX).strip()), style="dim")
+    if group.obstacle:
+        console.print(f"   No policy line allows it: {group.obstacle}.", style="red")
+    _print_lines("To allow it, set", group.lines, locations)
+    if group.cautions:
+        console.print(inert(f"   Take care: this {', and '.join(group.cautions)}."), style="yellow")
+
+
+def _print_lines(verb: str, lines: dict[str, str], locations: Locations) -> None:
+    for file, toml in lines.items():
+        console.print(inert(f"   {verb} in {locations.shown(file)}:"))
+        for line in toml.splitlines():
+            console.print(f"     {line}".rstrip(), style="green")

@@ -1,0 +1,142 @@
+"""A policy, tried on the calls of past sessions."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from remit.decide import Context, judge
+from remit.history.calls import Client
+from remit.history.drafts import Draft, Edit
+from remit.history.remedies import Remedies, Remedy
+from remit.host.events import Event
+from remit.host.locations import Locations
+from remit.ledger.summary import describe
+from remit.names import normal_name
+from remit.text import clip
+from remit.verdict import REWRITE, Verdict
+
+_EXAMPLES = 3
+_MOST_EDITS = 20  # for one call
+# These would tie the outcome to the terminal that `replay` happens to run in.
+_IGNORED_VARIABLES = ("CLAUDE_PID", "CLAUDE_ORCH_GUARD")
+
+
+@dataclass
+class Group:
+    """The calls that one kind of agent would have been denied for one cause.
+
+    With its `edits`, every one of them passes. It has an `obstacle` instead if no edit can do that.
+    """
+
+    draft: Draft
+    agent: str
+    rule: str
+    subject: str
+    reason: str
+    obstacle: str | None
+    calls: int = 0
+    sessions: set[str] = field(default_factory=set)
+    examples: list[str] = field(default_factory=list)
+    edits: dict[Edit, None] = field(default_factory=dict)
+
+    @property
+    def cautions(self) -> list[str]:
+        return list(dict.fromkeys(edit.caution for edit in self.edits if edit.caution))
+
+    @property
+    def lines(self) -> dict[str, str]:
+        return self.draft.lines(self.edits)
+
+
+class Replay:
+    """Uses `judge`, which knows no pause, switch or audit mode, and gives it nowhere to store."""
+
+    def __init__(self, environment: Mapping[str, str], policy_file: str | None = None) -> None:
+        self.calls = 0
+        self.rewritten = 0
+        self._environment = {
+            name: value for name, value in environment.items() if name not in _IGNORED_VARIABLES
+        }
+        self._policy_file = policy_file
+        self._groups: dict[object, Group] = {}
+        self._drafts: dict[object, Draft] = {}
+        self._contexts: dict[Client, Context] = {}
+
+    @property
+    def groups(self) -> list[Group]:
+        """The commonest first."""
+        return sorted(self._groups.values(), key=lambda group: (-group.calls, group.subject))
+
+    def together(self) -> tuple[int, dict[str, str]]:
+        """The lines of all groups that need no caution, merged, and how many calls they allow."""
+        safe = [group for group in self.groups if group.edits and not group.cautions]
+        lines: dict[str, str] = {}
+        for draft in self._drafts.values():
+            lines |= draft.lines(
+                edit for each in safe if each.draft is draft for edit in each.edits
+            )
+        return sum(group.calls for group in safe), lines
+
+    def draft_for(self, locations: Locations) -> Draft:
+        """Raises RemitError if a policy file is broken."""
+        key = self._policy_file or locations.root
+        if key not in self._drafts:
+            files = [self._policy_file] if self._policy_file else locations.policy_files
+            usual = self._policy_file or locations.policy_files[1]
+            self._drafts[key] = Draft(files, locations.managed_policy, usual)
+        return self._drafts[key]
+
+    def add(self, event: Event, client: Client) -> None:
+        if client not in self._contexts:
+            environment = self._environment | client.variables
+            locations = Locations(environment)
+            self._contexts[client] = Context(
+                locations, environment, self.draft_for(locations).policy
+            )
+        context = self._contexts[client]
+        verdict = judge(event, context)
+        self.calls += 1
+        self.rewritten += verdict.outcome == REWRITE
+        if verdict.denies:
+            self._note(event, verdict, context)
+
+    def _note(self, event: Event, verdict: Verdict, context: Context) -> None:
+        draft = self.draft_for(context.locations)
+        verdict, cause, edits = _way_through(event, verdict, context, draft)
+        agent = "main" if event.agent_id is None else event.agent_type or "unknown"
+        example, reason = describe(event.tool, event.tool_input, verdict.reason)
+        subject = clip(cause.subject, 200)
+        obstacle = None if edits else cause.obstacle
+        is_wide = any(edit.caution for edit in edits)
+        key = (draft, normal_name(agent), verdict.rule, subject, obstacle, is_wide)
+        group = Group(draft, agent, verdict.rule, subject, reason, obstacle)
+        group = self._groups.setdefault(key, group)
+        group.calls += 1
+        group.sessions.add(event.session_id)
+        group.edits |= dict.fromkeys(edits)
+        example = example if event.tool == "Bash" else f"{event.tool} {example}"
+        if len(group.examples) < _EXAMPLES and example not in group.examples:
+            group.examples.append(example)
+
+
+def _way_through(
+    event: Event, verdict: Verdict, context: Context, draft: Draft
+) -> tuple[Verdict, Remedy, tuple[Edit, ...]]:
+    """Edit the policy until the call passes, since lifting one denial can lay bare the next.
+
+    Gives the denial that stands for the call: its first, unless a later one needs caution or
+    cannot be lifted. In that last case there are no edits.
+    """
+    edits: tuple[Edit, ...] = ()
+    denials = []
+    while verdict.denies:
+        remedy = Remedies(verdict, event, context, draft.target).first()
+        edit = remedy.edit
+        is_progress = edit not in edits and len(edits) < _MOST_EDITS
+        if not (edit and is_progress and (policy := draft.edited((*edits, edit)))):
+            return verdict, remedy, ()
+        denials.append((verdict, remedy))
+        edits += (edit,)
+        context = context.under(policy)
+        verdict = judge(event, context)
+    at = next((at for at, edit in enumerate(edits) if edit.caution), 0)
+    return *denials[at], edits

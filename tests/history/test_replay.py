@@ -1,0 +1,220 @@
+import os
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from remit.decide import Context, judge
+from remit.history.calls import past_calls
+from remit.history.replay import Replay
+from remit.history.selection import Selection, select_sessions
+from remit.host import locations
+from remit.host.transcript_rows import RowReader
+from tests.history.past import PastSession, reply, use
+
+
+def bash(command):
+    return use("Bash", command=command)
+
+
+@pytest.fixture
+def policy(project):
+    path = project / ".claude/remit.toml"
+    path.parent.mkdir()
+    path.write_text("version = 1\n")
+    return path
+
+
+def calls():
+    sessions = select_sessions(os.environ["CLAUDE_CONFIG_DIR"], Selection())
+    return list(past_calls(sessions, Selection(), RowReader(), "/"))
+
+
+def replayed():
+    trial = Replay(os.environ)
+    for event, client in calls():
+        trial.add(event, client)
+    return trial
+
+
+def denied_by_the_files():
+    """What the hook's own loader and decision make of the files on disk."""
+    denied = []
+    for event, client in calls():
+        environment = {**os.environ, **client.variables}
+        context = Context(locations.Locations(environment), environment)
+        assert not context.policy.problems
+        denied.append(judge(event, context).denies)
+    return denied
+
+
+def paste(lines):
+    """As a person does: a new table goes at the end, and a key under the table that is there."""
+    for file, toml in lines.items():
+        text = Path(file).read_text() if os.path.exists(file) else ""
+        for block in toml.split("\n\n"):
+            header, _, keys = block.strip().partition("\n")
+            if header not in text:
+                text += f"\n{block}\n"
+                continue
+            before, _, after = text.partition(header + "\n")
+            own, gap, rest = after.partition("\n[")
+            kept = [
+                line for line in own.splitlines() if line.split(" = ")[0] not in tomllib.loads(keys)
+            ]
+            text = "\n".join([before + header, keys, *kept]) + "\n" + gap + rest
+        Path(file).parent.mkdir(exist_ok=True)
+        Path(file).write_text(text)
+
+
+SCRIPT = "export const meta = {name: 'a', description: 'b'}\nawait agent('x', {agentType: 'scout'})"
+CASES = [
+    ("", bash("npm test -- --watch"), 'allow_commands = ["npm test *"]'),
+    ("", bash("cd api && frob check src/a.py | head"), 'allow_commands = ["frob check *"]'),
+    ("", bash("python3 tools/gen.py a"), 'allow_commands = ["python3 tools/gen.py *"]'),
+    ("", bash("frob --token hunter2"), 'allow_commands = ["frob *"]'),
+    ("", bash("git commit -m x"), 'git = "commit"'),
+    ("", bash("git stash"), 'allow_commands = ["git stash *"]'),
+    ("", bash("gh pr create --fill"), 'allow_commands = ["gh pr create *"]'),
+    ("", bash("frob > out/a.log"), 'write = ["out/**"]\nallow_commands = ["frob *"]'),
+    ("", bash("touch ~/notes.md"), 'write = ["~/notes.md"]'),
+    ("", bash("touch /srv/site/a"), 'write = ["//srv/site/**"]'),
+    ("", use("Write", file_path="README.md"), 'write = ["/README.md"]'),
+    ("", use("Edit", file_path="src/api/v1/a.py"), 'write = ["src/api/**"]'),
+    ("", use("Edit", file_path="![id] {a,b}/*.py"), r'write = ["/!\\[id] ?a,b}/**"]'),
+    ("", use("Edit", file_path='é"\n\x1b/a'), r'write = ["é\"\U0000000A\U0000001B/**"]'),
+    ("", use("mcp__jira__create_issue"), 'allow_tools = ["mcp__jira__create_issue"]'),
+    ("", use("Read", file_path="api/.env"), 'secrets = ["!api/.env"]'),
+    ('write = ["docs/**"]', bash("touch src/a"), 'write = ["docs/**", "src/**"]'),
+    ('write = ["**", "!*.lock"]', bash("touch a/b.lock"), 'write = ["**", "!*.lock", "a/b.lock"]'),
+    ('allow_commands = ["make"]', bash("frob"), 'allow_commands = ["make", "frob *"]'),
+    ('remote = "none"', use("WebFetch", url="https://example.com"), 'remote = "read"'),
+    ('spawn = ["Plan"]', use("Agent", subagent_type="Explore"), 'spawn = ["Plan", "Explore"]'),
+    ('deny_commands = ["ls *", "wc"]', bash("ls"), 'deny_commands = ["wc"]'),
+    ('deny_tools = ["Web*"]', use("WebSearch"), "deny_tools = []"),
+    ('max_model = "haiku"', use("Agent", subagent_type="scout"), 'max_model = "opus"'),
+    ('default_effort = "required"', use("Workflow", script=SCRIPT), 'default_effort = "medium"'),
+    ("spawn = []", use("Workflow", script=SCRIPT), 'spawn = ["*"]'),
+    ('default_model = "required"', use("Agent", subagent_type="scout"), 'default_model = "sonnet"'),
+]
+
+
+@pytest.mark.parametrize(("keys", "call", "line"), CASES, ids=[case[2] for case in CASES])
+def test_pasting_a_groups_lines_makes_its_calls_pass(project, policy, keys, call, line):
+    policy.write_text(f"version = 1\n[agent.scout]\n{keys}\n" if keys else "version = 1\n")
+    PastSession(project).agent("a", "scout", reply(call))
+    (group,) = replayed().groups
+    assert group.lines == {str(policy): f"[agent.scout]\n{line}\n"}
+    assert denied_by_the_files() == [True]
+    paste(group.lines)
+    assert denied_by_the_files() == [False]
+
+
+def test_the_merged_lines_allow_every_group_that_needs_no_care(project):
+    safe = ["npm test", "frob a", "touch src/a/b", "touch src/c", "git push", "git commit -m x"]
+    wide = ["python3 -c 'print(1)'", "cat .env", "printenv", "echo > $(frob)"]
+    session = PastSession(project)
+    for agent_type in ("Explore", 'kit:a."b"]\n[main'):
+        session.agent(str(len(agent_type)), agent_type, reply(*map(bash, safe + wide)))
+    allowed, lines = replayed().together()
+    assert allowed == 2 * len(safe)
+    paste(lines)
+    assert denied_by_the_files() == ([False] * len(safe) + [True] * len(wide)) * 2
+    document = tomllib.loads((project / ".claude/remit.toml").read_text())
+    assert document["agent"]["Explore"]["write"] == ["src/**"]
+    assert "main" not in document
+
+
+def test_a_default_spawn_rule_is_spelt_out_so_that_nothing_is_lost(project, policy):
+    spawns = [use("Agent", subagent_type=each) for each in ("Explore", "builder")]
+    policy.write_text('version = 1\n[agent.builder]\naccess = "worker"\n')
+    PastSession(project).agent("a", "Plan", reply(*spawns))
+    assert denied_by_the_files() == [False, True]
+    paste(replayed().groups[0].lines)
+    assert denied_by_the_files() == [False, False]
+
+
+def test_a_line_goes_in_the_file_where_it_takes_effect(home, project, policy):
+    session = PastSession(project).main(reply(use("Agent", model="opus")))
+    session.agent("a", "Plan", reply(bash("touch a")))
+    user, local = home / ".claude/remit.toml", project / ".claude/remit.local.toml"
+    user.write_text('version = 1\n[subagents]\nmax_model = "sonnet"\n')
+    local.write_text('version = 1\n[subagents]\naccess = "read-only"\n')
+    lines = replayed().together()[1]
+    assert lines.keys() == {str(user), str(local)}
+    paste(lines)
+    assert denied_by_the_files() == [False, False]
+
+
+@pytest.mark.parametrize(
+    ("call", "rule"),
+    [
+        (use("Edit", file_path=".claude/settings.json"), "protected"),
+        (bash("touch a; touch .git/config"), "protected"),
+        (bash("remit pause"), "forbidden"),
+        (bash("ls 'a"), "forbidden"),
+        (use("Edit"), "fault"),
+    ],
+)
+def test_what_nothing_can_allow_is_said_to_be_so(project, call, rule):
+    PastSession(project).agent("a", "Plan", reply(call))
+    (group,) = replayed().groups
+    assert (group.rule, group.lines) == (rule, {})
+    assert group.obstacle
+
+
+def test_no_line_is_offered_against_the_managed_policy(home, project, monkeypatch):
+    monkeypatch.setattr(locations, "MANAGED_FOLDER", str(home))
+    (home / "remit.toml").write_text('version = 1\n[subagents]\ngit = "read"\n')
+    PastSession(project).agent("a", "Plan", reply(bash("git push")))
+    (group,) = replayed().groups
+    assert (group.obstacle, group.lines) == ("the managed policy denies it", {})
+
+
+def test_groups_are_ranked_and_count_each_call_once(project):
+    repeated = reply(bash("frob a"))
+    tests = [reply(bash(f"npm test -- {number}")) for number in range(5)]
+    PastSession(project, "s1").agent("a", "Plan", repeated, repeated, *tests[:4], reply(bash("ls")))
+    PastSession(project, "s2").agent("b", "plan", tests[4])
+    trial = replayed()
+    found = [
+        (each.subject, each.calls, len(each.sessions), len(each.examples)) for each in trial.groups
+    ]
+    assert found == [("npm test", 5, 2, 3), ("frob a", 1, 1, 1)]
+    assert trial.calls == 7
+
+
+def test_each_call_is_judged_with_its_own_folder_entrypoint_and_agent(project, policy):
+    policy.write_text(
+        'version = 1\n[main]\naccess = "read-only"\nwrite = ["docs/**"]\n'
+        '[agent.builder]\naccess = "worker"\n'
+    )
+    session = PastSession(project).main(
+        reply(bash("touch a"), cwd=f"{project}/docs"),
+        reply(bash("touch b"), entrypoint="sdk-cli"),
+        reply(bash("touch c")),
+    )
+    teammate = {"taskKind": "in_process_teammate", "spawnedAgentType": "Plan"}
+    session.agent("a", "builder", reply(bash("touch d")))
+    session.agent("abuilder-0123456789abcdef", "builder", reply(bash("touch e")), **teammate)
+    found = [(group.agent, group.examples) for group in replayed().groups]
+    assert found == [("main", ["touch c"]), ("Plan", ["touch e"])]
+
+
+def test_a_teammate_in_tmux_is_judged_as_a_subagent(project):
+    PastSession(project).main(reply(bash("touch a"), teamName="session-1", agentName="alice"))
+    assert [group.agent for group in replayed().groups] == ["general-purpose"]
+
+
+def test_work_in_a_worktree_that_is_gone_is_judged_as_in_the_project(project, policy):
+    policy.write_text('version = 1\n[subagents]\nwrite = ["src/**"]\n')
+    gone = f"{project}/.claude/worktrees/agent-1"
+    edits = [use("Edit", file_path=f"{gone}/{name}") for name in ("src/a.py", "docs/a.md")]
+    PastSession(project).agent("a", "builder", reply(*edits, bash("touch src/b"), cwd=gone))
+    assert [group.subject for group in replayed().groups] == ["docs/**"]
+
+
+def test_an_old_client_is_not_asked_for_an_effort_it_could_not_send(project, policy):
+    policy.write_text('version = 1\n[subagents]\ndefault_effort = "required"\n')
+    PastSession(project).main(reply(use("Agent"), version="2.1.173"), reply(use("Agent")))
+    assert [group.calls for group in replayed().groups] == [1]
