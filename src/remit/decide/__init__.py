@@ -6,6 +6,8 @@ need it, since the hook pays for every import on every call.
 
 from __future__ import annotations
 
+import os
+
 from remit.decide.context import Context
 from remit.host.events import AGENT_TOOLS
 from remit.ledger import project
@@ -46,17 +48,25 @@ def judge(event: Event, context: Context, *, enforced: bool = True) -> Verdict:
     if event.is_tool_call and caller.is_restricted:
         verdict = _judge_access(event, caller, context)
     verdict.caller = caller
-    if event.is_tool_call and caller.is_main and not event.is_spawn:
+    session = context.session
+    is_due = session is not None and os.path.exists(session.due_file(event.agent_id))
+    is_ordinary = event.is_tool_call and not (event.is_spawn or is_due)
+    if is_ordinary and (
+        caller.is_main or not (verdict.denies or caller.max_model or caller.max_effort)
+    ):
         return verdict
     try:
-        ruled = _judge_call(event, caller, verdict, context) or _on_event(event, caller, context)
+        if event.is_tool_call:
+            ruled = _judge_call(event, caller, verdict, context, is_due)
+        else:
+            ruled = _on_event(event, caller, context)
         if ruled:
             ruled.caller, ruled.steps = caller, verdict.steps
             verdict = ruled
-        if enforced:
+        if enforced and session and (verdict.denies or not is_ordinary):
             from remit.decide import receipts
 
-            receipts.exchange(event, caller, verdict, context)
+            receipts.exchange(event, verdict, session)
     except Exception as error:
         verdict.notices.append(f"A tier, budget or brief was skipped after a fault: {_told(error)}")
     return verdict
@@ -81,32 +91,33 @@ def _judge_access(event: Event, caller: Role, context: Context) -> Verdict:
         return verdict
 
 
-def _judge_call(event: Event, caller: Role, access: Verdict, context: Context) -> Verdict | None:
+def _judge_call(
+    event: Event, caller: Role, access: Verdict, context: Context, is_due: bool
+) -> Verdict | None:
     """What a tool call may cost."""
-    if not event.is_tool_call:
-        return None
-    from remit.decide import budgets
+    if not caller.is_main:
+        from remit.decide import backstop
 
-    if not caller.is_main and (stop := budgets.backstop(event, caller, context)):
-        return stop
+        stop = backstop.past_budget(event, context) if is_due else None
+        if stop := stop or backstop.above_ceiling(event, caller, context):
+            return stop
     if access.denies or not event.is_spawn:
         return None
     if event.tool not in AGENT_TOOLS:
         from remit.decide.workflows import judge_workflow
 
         return judge_workflow(event, caller, context)
+    from remit.decide import budgets
     from remit.decide.spawns import judge_agent_call
 
     _note_teammate(event, context)
     verdict = judge_agent_call(event, context)
-    return verdict if verdict.denies else budgets.reserve(event, context) or verdict
+    return verdict if verdict.denies else budgets.reserve(event, verdict, context)
 
 
-def _on_event(event: Event, caller: Role, context: Context) -> Verdict | None:
+def _on_event(event: Event, caller: Role, context: Context) -> Verdict:
     """Starts, stops, prompts and results."""
-    if event.is_tool_call:
-        return None
-    from remit.decide import budgets, receipts
+    from remit.decide import budgets
 
     verdict = Verdict(role=caller)
     session = context.session
@@ -116,11 +127,13 @@ def _on_event(event: Event, caller: Role, context: Context) -> Verdict | None:
         verdict.context.append(brief_for(caller, context))
     try:
         _note_teammate(event, context)
-        budgets.track(event, caller, context)
+        verdict.notices += budgets.track(event, context)
     except OSError as error:  # the brief is still due
         verdict.notices.append(f"Spawns cannot be counted: {_told(error)}")
-    if event.name == "SubagentStop":
-        return receipts.check_report(event, caller, context) or verdict
+    if event.name == "SubagentStop" and caller.check_reports:
+        from remit.decide.reports import check_report
+
+        return check_report(event, caller, context) or verdict
     return verdict
 
 

@@ -79,6 +79,21 @@ def resolve_effort(
     return Choice(default or event.effort, INHERITED)
 
 
+def resolve_in_workflow(
+    axis: str,
+    asked: str,
+    definition: Definition | None,
+    event: Event,
+    environment: Mapping[str, str],
+) -> Choice:
+    """As for an Agent call, except that a script's "inherit" beats the definition's model."""
+    resolve = resolve_model if axis == "model" else resolve_effort
+    choice = resolve(asked, definition, event, environment)
+    if axis == "model" and asked.strip().lower() == "inherit" and choice.source != FORCED:
+        return Choice(event.model, INHERITED)
+    return choice
+
+
 def _named(value: object) -> str:
     text = value.strip() if isinstance(value, str) else ""
     return "" if text.lower() == "inherit" else text

@@ -59,6 +59,10 @@ class Session:
     def lock(self, name: str) -> Lock:
         return Lock(f"{self.folder}/{name}")
 
+    def due_file(self, agent_id: str | None) -> str:
+        """Exists only while something waits for the next tool call of an agent, or of main."""
+        return f"{self.folder}/due-{file_name(agent_id or '')}"
+
     def first_time(self, text: str) -> bool:
         """True once per session for each text; always, if that cannot be noted."""
         try:

@@ -1,0 +1,1 @@
+"""Workflow scripts: finding one, reading its `agent()` calls, and putting limits round them."""

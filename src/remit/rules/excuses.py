@@ -1,0 +1,122 @@
+"""The words which show that a report does not claim that a path exists.
+
+A false alarm costs a whole extra turn, so the lists are generous. They are English only.
+"""
+
+import re
+
+
+def _any_of(phrases: str) -> str:
+    """Patterns separated by commas, as whole words."""
+    choices = "|".join(" ".join(phrase.split()) for phrase in phrases.split(","))
+    return rf"(?<![\w-])(?:{choices})(?!\w)"
+
+
+def _compile(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+_ELSEWHERE = _any_of(r"""
+    upstream, third-party, stdlib, standard library, sdist, tarball, (?:container|docker) image,
+    their (?:code\w*|repo\w*|source|implementation|version), their(?= `?_),
+    (?:library|package|framework|crate|gem|dependency|SDK)(?:'s| source| itself| code),
+    (?:in|inside|from|of) the (?:\S+ )?(?:library|framework|crate|gem|SDK), the \S+ repo(?:sitory)?,
+    (?:other|another|separate|sibling|external) (?:\S+ )?(?:repo\w*|project|service), on GitHub,
+    github\.com, \d+\.\d+\.(?:\d+|x), (?-i:v)\d+\.\d+,
+    (?-i:In (?:[A-Z][\w.]*|_+) (?:\d|the|it|this)\w*), stack ?trace, traceback, backtrace,
+    (?:on|in|from) (?:the )?\S+ branch, on branch, (?=[a-f]*\d)(?=\d*[a-f])[0-9a-f]{7}[0-9a-f]*,
+    HEAD[~^]\d*, origin/\w+, git (?:log|show|history), (?-i:PR) ?#?\d+, hypothetical\w*
+""")
+_GONE = _any_of(r"""
+    deleted, removed, dropped, renamed, moved, relocated, merged, folded, consolidated, absorbed,
+    inlined, gone, replaced, superseded, no longer, any ?more, used to (?:be|live|exist|hold|have),
+    former(?:ly)?, previous(?:ly)?, originally, old, (?:was|were) (?:at|in|on), stale, outdated,
+    out of date, dangling, (?:broken|dead) (?:link|reference|import)s?, cleaned up, deletions?,
+    removals?, renames, before (?:the|my|this) (?:refactor\w*|change|edit|split|rewrite), reverted,
+    split (?:up|into),
+    (?:not|\w+n't|never|nor|neither) (?:\w+ )?(?:\w+ )?(?:exists?|existed|there|present|on disk),
+    (?:not|\w+n't|cannot|unable to|failed to) (?:be )?(?:find|found|locate|located|open|see),
+    (?:not|\w+n't|never) (?:yet |been )?(?:created|written|committed|checked in|generated),
+    (?:not|\w+n't) (?:in|part of) (?:the|this), no such, non-?existent, absent, ENOENT, nowhere,
+    neither, none of, only (?:has )?\d+ lines, (?:is|has) only \d+, typo, git-?ignored,
+    (?:past|beyond) the end, (?:is|are) wrong about, there is no(?= `?$),
+    missing(?=\s*(?:$|[.:)|*\u2014\x2c]|(?:from|files?|in|so|and|but|too|entirely)\b))
+""")
+_NOT_YET_BEFORE = _any_of(r"""
+    creat(?:e|es|ing), add(?:ing)?, introduc(?:e|ing), new, propos\w+, suggest\w*, recommend\w*,
+    consider, should, would, could, might, may, can(?! (?:be )?(?:find|found|see|seen)\b), will,
+    worth, an?(?= `?$), \w+'ll, \w+'d, shall, needs?, wants?, plan(?:ned)?, todo, mov(?:e|ing),
+    renam(?:e|ing), extract(?:ing)?, split(?:ting)?, put(?:ting)?, place, home, belongs?, goes, go,
+    delete, remove, writ(?:e|es|ing), written, sav(?:e|es|ed|ing), generat\w+, emits?, outputs?,
+    produces?, builds?, compiles?, cop(?:y|ies), scaffold\w*, if, created, added, unless, whether,
+    optional\w*, expect\w*, looks? for, looked for, searched, checked for, tried, falls? back,
+    defaults? to, no, not, none, without, lacks?, missing, instead of, rather than, mentions?,
+    mentioned, refers?, references?, imports?, links?, points? (?:to|at), describes, declares,
+    asked, you, says?, named, called(?! from| by| in), temporary, scratch, throwaway, example,
+    for instance, e\.g, such as, like, next steps?, follow-ups?, future, option \w, alternative\w*,
+    convention\w*, typically, usually, normally, ideally, denied, blocked
+""")
+_NOT_YET_AFTER = _any_of(r"""
+    new(?: file| module)?(?=\s*(?:[)|:\]]|$)), create, to be \w+, propos\w+, would,
+    will (?:be|hold|contain|have|own|cover|export|define), could, at some point, later, planned,
+    (?:should|must|can|needs? to) be (?:created|added|written), or similar, optional,
+    (?:is|are|gets?) (?:generated|created|written|needed|required|produced),
+    (?:was|were) (?:denied|blocked), if (?:it |one )?(?:exists|present), at (?:run|build) ?time,
+    (?<=\| )(?:no|none|add|todo)(?= \|)
+""")
+_NOT_YET_HEADING = _any_of(r"""
+    propos\w+, suggest\w*, recommend\w*, plan(?:ned)?, to (?:create|add|write|delete|remove), new,
+    next steps?, follow-ups?, future, todo, missing, gaps?, options?, target, after, steps?, would,
+    \w+'d, should, could, will, layout, design, outputs?, generated, phase \w+, looked for,
+    searched, tried, create, add, lacks?, no, not, needs?, needed
+""")
+_LINKING = _any_of(r"""
+    which, that, this, it, they, those, these, the, file, files, path, lines?, project, but,
+    however, is, are, was, were, has, have, had, been, does, do, did, now, since, also, I, we, can,
+    could, later, already, itself, actually, just, there, though
+""")
+
+_IS_ELSEWHERE = _compile(_ELSEWHERE)
+_IS_GONE = _compile(_GONE)
+# A finding at a line often says that something else is deleted or missing, so there the words must
+# be about the path: "I removed the check at X", "X, which no longer exists".
+_WENT_BEFORE = _compile(rf"(?<!\bis )(?<!\bare )(?<!gets ){_GONE}(?:\W+\w+){{0,6}}\W*$")
+_WENT_AFTER = _compile(rf"\W*(?:{_LINKING}\W+)*{_GONE}")
+_BECOMES = _compile(r"[`*\s]*(?:(?:→|->|=>)[`*\s]*_|\|? ?[❌✗✘])")
+_TO_BE_APPENDED = _compile(r"\b(?:append|insert|add)(?:ing)?\b[^(]* (?:at|after|as) [`*]*$")
+_OWNER = _compile(
+    r"(?<![\w.-])(?<!the )(?!(?:it|[tw]hat|t?here|let|today|_+)`?')[\w.-]+`?'s (?:\w+ ){0,2}[(`]*$"
+)
+_PROPOSES = _compile(
+    _any_of(
+        r"propos\w+, suggest\w*, recommend\w*, (?:I|we)(?:'d| would), plan, new (?:\w+ )?files?"
+    )
+)
+_CLAIMS_TO_HAVE_MADE = _compile(
+    r"(?<!\bbe )(?<!\bis )(?<!\bare )(?<!gets )\b(?:created|added|wrote)\b"
+)
+_BEFORE, _AFTER, _HEADING = map(_compile, (_NOT_YET_BEFORE, _NOT_YET_AFTER, _NOT_YET_HEADING))
+
+
+def is_proposal(clause: str) -> bool:
+    return bool(_PROPOSES.search(clause))
+
+
+def is_excused(lead_in: str, before: str, after: str, following: str, has_line: bool) -> bool:
+    """Whether a path is proposed, gone, missing or someone else's.
+
+    `before` and `after` are the rest of its clause, and `following` is the next one. `lead_in`
+    holds the headings above it, and the line that opens its list.
+    """
+    if _OWNER.search(before) or _IS_ELSEWHERE.search(f"{lead_in}\n{before}_{after}"):
+        return True
+    if _IS_GONE.search(lead_in) or _WENT_AFTER.match(following):
+        return True
+    if has_line:
+        went = _WENT_BEFORE.search(before) or _WENT_AFTER.match(after)
+        return bool(went or _TO_BE_APPENDED.search(before))
+    if _IS_GONE.search(before) or _IS_GONE.search(after) or _BECOMES.match(after):
+        return True
+    if _CLAIMS_TO_HAVE_MADE.search(f"{lead_in}\n{before}"):
+        return False
+    return bool(_BEFORE.search(before) or _AFTER.search(after) or _HEADING.search(lead_in))

@@ -1,0 +1,137 @@
+"""Holding a workflow's `agent()` calls to the tiers, before it runs and while it does."""
+
+from __future__ import annotations
+
+from remit import tiers, verdict
+from remit.rules.receipts import WRAPPER_MESSAGES
+from remit.text import inert, quoted
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+
+    from remit.host.workflows.script import Call
+    from remit.policy.roles import Role
+    from remit.rules.citing import ShowPath
+    from remit.rules.tier import Ruling
+
+    # For an agent type ("" for none, None for an unknown one), an axis and what the call says.
+    RuleOn = Callable[[str | None, str, str], Ruling]
+    RoleOf = Callable[[str | None], Role]
+
+
+class Finding:
+    """A rule that acts on a call."""
+
+    __slots__ = ("line", "role", "ruling")
+
+    def __init__(self, line: int, role: Role, ruling: Ruling) -> None:
+        self.line = line
+        self.role = role
+        self.ruling = ruling
+
+
+def findings(calls: list[Call], rule_on: RuleOn, role_of: RoleOf) -> list[Finding]:
+    """For all that can be known before the script runs, including rulings that only give notice."""
+    return [
+        Finding(call.line, role_of(call.agent_type), ruling)
+        for call in calls
+        for axis, asked in (("model", call.model), ("effort", call.effort))
+        if call.agent_type is not None and asked is not None
+        if (ruling := rule_on(call.agent_type, axis, asked)).rule or ruling.notice
+    ]
+
+
+def deny(found: list[Finding], file: str, show_path: ShowPath) -> verdict.Verdict:
+    """Every call that must change, in one message. `file` is empty for an inline script."""
+    from remit.rules.citing import cite
+
+    found = sorted(found, key=lambda one: not one.ruling.is_fault)
+    faults = list(dict.fromkeys(_fault(one.ruling) for one in found))
+    rules = dict.fromkeys(cite(one.role, one.ruling.rule, show_path) for one in found)
+    hints = dict.fromkeys(one.role.hint.strip().rstrip(".") for one in found)
+    hint = "; ".join(filter(None, hints))
+    may_choose = (
+        ", or other permitted values that suit the task" if found[0].ruling.is_fault else ""
+    )
+    step = f"Edit {inert(show_path(file))} and run it" if file else "Send the script"
+    return verdict.denial(
+        found[0].ruling.rule,
+        f"This workflow's agents would {' and '.join(faults)}.",
+        f"Rule: {'; '.join(rules)}.",
+        f"{step} again with these agent() options: {changes(found)}{may_choose}"
+        + (f" ({hint})." if hint else "."),
+        role=found[0].role,
+    )
+
+
+def deny_types(barred: list[Call], caller: Role, show_path: ShowPath) -> verdict.Verdict:
+    from remit.rules.citing import cite
+
+    types = dict.fromkeys(quoted(call.agent_type or "workflow-subagent") for call in barred)
+    return verdict.denial(
+        "spawn",
+        f"This workflow starts {' and '.join(types)} agents "
+        f"({lines([call.line for call in barred])}), which you may not start.",
+        f"Rule: {cite(caller, 'spawn', show_path)}.",
+        "Give those calls an agentType that you may start, or ask the user.",
+        role=caller,
+    )
+
+
+def changes(found: list[Finding]) -> str:
+    """Such as: lines 3, 7 { model: "sonnet" }; line 9 { effort: "low" }."""
+    by_line: dict[int, dict[str, str]] = {}
+    for one in sorted(found, key=lambda one: (one.line, one.ruling.axis != "model")):
+        options, axis = by_line.setdefault(one.line, {}), one.ruling.axis
+        values = (one.ruling.value, options.get(axis, one.ruling.value))
+        options[axis] = min(values, key=tiers.LADDERS[axis].index)
+    by_change: dict[str, list[int]] = {}
+    for line, options in by_line.items():
+        change = ", ".join(f'{axis}: "{value}"' for axis, value in options.items())
+        by_change.setdefault(change, []).append(line)
+    return "; ".join(f"{lines(numbers)} {{ {change} }}" for change, numbers in by_change.items())
+
+
+def lines(numbers: list[int]) -> str:
+    numbers = sorted(set(numbers))
+    return ("lines " if len(numbers) > 1 else "line ") + ", ".join(map(str, numbers))
+
+
+def limits(
+    agent_types: list[str],
+    rule_on: RuleOn,
+    may_start: Callable[[str | None], bool],
+    places: int | None,
+) -> dict[str, object] | None:
+    """What the wrapper enforces: the tier rule's answer to all that a call can say.
+
+    None if there is nothing to enforce.
+    """
+    rows = {name: may_start(name) and _outcomes(name, rule_on) for name in (None, "", *agent_types)}
+    if places is None and all(row == {} for row in rows.values()):
+        return None
+    return {
+        "version": 1,
+        "places": places,
+        "types": [[name, row] for name, row in rows.items() if name is None or row != rows[None]],
+        "models": tiers.MODELS[::-1],
+        "efforts": tiers.EFFORTS,
+        **WRAPPER_MESSAGES,
+    }
+
+
+def _outcomes(agent_type: str | None, rule_on: RuleOn) -> dict[str, list[list[str | None]]]:
+    outcomes: dict[str, list[list[str | None]]] = {}
+    for axis, ladder in tiers.LADDERS.items():
+        for asked in ("", "inherit", *ladder) if axis == "model" else ("", *ladder):
+            if (ruling := rule_on(agent_type, axis, asked)).rule:
+                is_required = ruling.is_fault and ruling.rule.startswith("default_")
+                outcomes.setdefault(axis, []).append([asked, None if is_required else ruling.value])
+    return outcomes
+
+
+def _fault(ruling: Ruling) -> str:
+    if ruling.rule.startswith("max_"):
+        return f"run with {ruling.axis} {quoted(ruling.choice.value)}"
+    return f"inherit their {ruling.axis}"
