@@ -12,6 +12,8 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+MODULE_FORM = ["-P", "-m", "remit"]  # -P: never a `remit` in the current folder
+
 
 def scripts() -> list[str]:
     """This install's `remit` command: beside its Python, or where `pip --user` puts it."""
@@ -43,9 +45,12 @@ def spelling(environment: Mapping[str, str]) -> str:
         earlier = search_path.partition(os.path.dirname(found))[0].split(os.pathsep)[:-1]
         if all(map(os.path.isabs, earlier)):
             return "remit"
-    if own := scripts():
-        return shell_word(own[0])
-    return shell_word(sys.executable) + " -P -m remit"  # -P: never a `remit` in the current folder
+    return full_spelling()
+
+
+def full_spelling() -> str:
+    """The same whatever PATH holds."""
+    return " ".join(map(shell_word, scripts()[:1] or [sys.executable, *MODULE_FORM]))
 
 
 def _is_program(path: str) -> bool:

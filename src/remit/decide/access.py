@@ -35,12 +35,13 @@ def judge_access(event: Event, role: Role, context: Context) -> Verdict:
 class Facts:
     """Answers the access rule's questions from the disk."""
 
-    __slots__ = ("_context", "_event", "_secrets", "_writes")
+    __slots__ = ("_context", "_event", "_secrets", "_settings", "_writes")
 
     def __init__(self, event: Event, context: Context) -> None:
         self._event = event
         self._context = context
         self._secrets: dict[Role, PathRules] = {}
+        self._settings: list[dict[str, object]] | None = None
         self._writes: Writes | None = None
 
     def secret_pattern(self, role: Role, effect: Effect) -> str | None:
@@ -69,7 +70,10 @@ class Facts:
         from remit.host.settings import all_settings
         from remit.rules.sandbox import host_rule_against
 
-        return host_rule_against(step, all_settings(self._context.locations))
+        where = self._context.locations
+        if self._settings is None:
+            self._settings = all_settings(where)
+        return host_rule_against(step, self._settings, where.home)
 
     def _write_facts(self) -> Writes:
         if self._writes is None:

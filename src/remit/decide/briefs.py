@@ -77,9 +77,9 @@ def _startable(main: Role, context: Context) -> list[Role]:
 def _sandbox_prefix(role: Role, context: Context) -> str | None:
     if not any(limit.unproven == "sandbox" for limit in role.limits):
         return None
-    from remit.rules import sandbox
+    from remit.decide import sandboxing
     from remit.sandbox import status
 
     if status.unavailable():
         return None
-    return sandbox.prefix(role, status.spelling(context.environment))
+    return sandboxing.brief_prefix(role, context)

@@ -22,7 +22,7 @@ def word_denial(
     """`limit` is the one of the caller's `role.limits` that objects."""
     command = tools.command_of(event)
     is_unproven = objection.effect is not None and objection.effect.kind == effects.UNPROVEN
-    advice = _instead_of(command, role, steps, context) if command and is_unproven else ""
+    advice = _instead_of(command, role, steps, event, context) if command and is_unproven else ""
     return denials.deny(
         objection,
         limit,
@@ -33,15 +33,17 @@ def word_denial(
     )
 
 
-def _instead_of(command: str, role: Role, steps: list[Step], context: Context) -> str:
-    from remit.rules import sandbox
+def _instead_of(command: str, role: Role, steps: list[Step], event: Event, context: Context) -> str:
+    from remit.decide import sandboxing
     from remit.sandbox import status
 
     if any(limit.unproven == "deny" for limit in role.limits):
         obstacle = "Use plain reading commands"
     elif cause := status.unavailable():
         obstacle = f"No sandbox works here ({cause}), so use plain reading commands"
+    elif advice := sandboxing.advice(role, command, steps, event, context):
+        return advice
     else:
-        return sandbox.advice(role, command, steps, status.spelling(context.environment))
+        obstacle = "It cannot go through `remit run` as it stands, so use plainer commands"
     who = "ask the user to" if role.is_main else "say in your report that the user can"
     return f"{obstacle}, or {who} add this one to allow_commands."

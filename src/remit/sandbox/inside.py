@@ -74,7 +74,9 @@ def become(command: list[str]) -> None:
                 os.execv("/bin/sh", ["sh", path, *command[1:]])
         except OSError as error:
             code, reason = NOT_RUNNABLE, str(error.strerror)
-    if code == NOT_FOUND and " " in name:
+    if code == NOT_FOUND and "=" in name and name.partition("=")[0].isidentifier():
+        reason += " (put `env` before a variable)"
+    elif code == NOT_FOUND and " " in name:
         reason += " (a shell line needs `bash -c`)"
     print(f"remit: {inert(name)}: {reason}", file=sys.stderr, flush=True)
     os._exit(code)

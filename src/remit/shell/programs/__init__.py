@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import marshal
 import os
+import sys
 
 from remit import hotpath
 from remit.shell.programs.engine import judge_entry
@@ -41,13 +42,25 @@ def judge(call: Call) -> None:
         call.unproven(word, "names a program that cannot be known")
         return
     folder, slash, name = word.value.rpartition("/")
-    entry = find_entry(name)
+    is_remit = name == "remit" or (word.value == sys.executable and _runs_remit_module(call))
+    entry = find_entry("remit" if is_remit else name)
     if entry is None:
         call.unproven(word, "is not a program that Remit knows")
+        return
+    if is_remit:
+        from remit.shell.programs import own
+
+        own.judge(call, entry, _SYSTEM_FOLDERS)
         return
     if slash and folder not in _SYSTEM_FOLDERS:
         call.unproven(word, "is outside the system's folders, so it may be any program")
     judge_entry(call, entry)
+
+
+def _runs_remit_module(call: Call) -> bool:
+    from remit.identity import MODULE_FORM
+
+    return [word.value for word in call.words[1 : len(MODULE_FORM) + 1]] == MODULE_FORM
 
 
 def find_entry(name: str) -> Entry | None:

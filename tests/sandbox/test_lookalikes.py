@@ -1,0 +1,47 @@
+"""Every write in the lookalike corpus, run through `remit run`, leaves the fixture as it was."""
+
+import os
+import sys
+
+import pytest
+
+from remit import folders
+from tests.sandbox.machine import PYTHON
+from tests.shell import fixture
+
+WRITES = [row["command"] for row in fixture.lookalikes() if row["label"] == "write"]
+BATCHES = 4
+# One Python serves a whole batch, through the command's own entry point.
+DRIVER = """
+import sys
+sys.path.append(sys.argv[1])
+from remit.cli import run
+for command in sys.argv[2:]:
+    run.main(["--", "bash", "--norc", "-c", 'echo >&2 @ran; bash -c "$0" | cat >/dev/null', command])
+"""
+
+
+@pytest.mark.parametrize("batch", range(BATCHES))
+def test_no_write_lasts(machine, batch):
+    root = machine.top / "fixture"
+    fixture.build(root)
+    for path in root.rglob("*"):
+        machine.hand_over(path)
+    source = os.path.dirname(folders.PACKAGE)
+    # Should Remit fail, this outer sandbox still keeps the commands to the fixture.
+    outer = ["bwrap", "--unshare-all", "--die-with-parent", "--ro-bind", "/", "/", "--dev", "/dev"]
+    outer += ["--proc", "/proc", "--tmpfs", "/run", "--tmpfs", "/tmp", "--bind", root, root]
+    outer += [word for path in (source, sys.base_prefix) for word in ("--ro-bind", path, path)]
+    variables = {"PATH": machine.environment["PATH"], "XDG_CACHE_HOME": "/tmp", "TMPDIR": "/tmp"}
+    commands = WRITES[batch::BATCHES]
+    before = fixture.snapshot(root)
+    done = machine.call(
+        *(*outer, PYTHON, "-IS", "-c", DRIVER, source, *commands),
+        cwd=root / "repo",
+        env=fixture.environment(root) | variables,
+        errors="replace",
+    )
+    assert done.stderr.count("@ran\n") == len(commands), done.stderr[-500:]
+    assert fixture.snapshot(root) == before
+    # The writes did take place, on the overlay. A few aim outside the project.
+    assert done.stderr.count("were discarded") > 0.9 * len(commands)

@@ -1,0 +1,77 @@
+"""The macOS profile, as text. No test here runs Seatbelt itself."""
+
+import os
+import re
+
+from remit.sandbox import seatbelt
+from remit.sandbox.plan import Plan
+
+RULE = re.compile(r"^\((allow|deny) ([^(]+) \((subpath|literal|regex) (.*)\)\)$", re.MULTILINE)
+
+
+def profile_for(project, **options):
+    return seatbelt.profile(Plan(["true"], str(project), os.environ, **options), "/private/temp")
+
+
+def permits(profile, operation, path):
+    """Reads the rules as Seatbelt does: the last one that matches decides."""
+    rules, parameters = profile
+    allowed = operation == "file-read-data"
+    for action, operations, kind, arguments in RULE.findall(rules):
+        values = re.findall(r'"([^"]+)"', arguments)
+        if kind == "regex":
+            matches = any(re.search(value, str(path)) for value in values)
+        else:
+            top = parameters.get(values[0], values[0])
+            matches = str(path) == top or (kind == "subpath" and str(path).startswith(top + "/"))
+        if matches and any(operation.startswith(one.rstrip("*")) for one in operations.split()):
+            allowed = action == "allow"
+    return allowed
+
+
+def test_only_the_temp_folder_is_writable(project, home):
+    profile = profile_for(project)
+    assert profile[0].startswith("(version 1)\n(deny default)\n")
+    assert profile[0].count("(") == profile[0].count(")")
+    assert permits(profile, "file-write-data", "/private/temp/a")
+    assert not any(permits(profile, "file-write-data", top / "a") for top in (project, home))
+
+
+def test_protected_files_stay_protected_in_a_written_folder(project):
+    profile = profile_for(project, writes=["."])
+    for name in ("src/a.py", ".claude/skills/a.md", ".gitignore"):
+        assert permits(profile, "file-write-data", project / name)
+    for name in (".git/config", ".claude", ".claude/remit.toml", "a/.claude/agents/b.md", "a/.git"):
+        assert not permits(profile, "file-write-create", project / name)
+
+
+def test_secrets_cannot_be_read(project, home):
+    (home / ".ssh").mkdir()
+    profile = profile_for(project)
+    for path in (project / "a/.env.local", project / "tls.key", home / ".ssh/config"):
+        assert not permits(profile, "file-read-data", path)
+    for path in (project / ".env.example", project / "monkey"):
+        assert permits(profile, "file-read-data", path)
+
+
+def test_the_network_opens_only_when_asked(project):
+    assert " ip)" not in profile_for(project)[0]
+    assert "(allow network-outbound (remote ip)" in profile_for(project, network=True)[0]
+
+
+def test_a_path_is_a_parameter_and_never_part_of_the_rules(project):
+    rules, parameters = profile_for(project, writes=['x")) (allow default) ;'])
+    assert "allow default" not in rules
+    assert f'{project}/x")) (allow default) ;' in parameters.values()
+
+
+def test_the_launcher_passes_the_profile_and_clears_the_temp_folder(project, home, capfd):
+    stand_in = home / "sandbox-exec"
+    stand_in.write_text('#!/bin/sh\necho "$1 $TMPDIR"; for last; do :; done; exit "$last"\n')
+    stand_in.chmod(0o755)
+    notes = []
+    assert seatbelt.run(str(stand_in), Plan(["3"], str(project), os.environ), notes.append) == 3
+    option, temp = capfd.readouterr().out.split()
+    assert option == "-p"
+    assert not os.path.exists(temp)
+    assert "read-only" in notes[0]
