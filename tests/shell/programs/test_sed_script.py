@@ -64,7 +64,9 @@ def test_what_a_script_writes_reads_or_runs_is_found(script, finding):
     assert finding in scan(script)
 
 
-@pytest.mark.parametrize("script", ["s/a/b", "k", "1", "pw x", "s/[/b/", "b x#;w y", "w"])
+@pytest.mark.parametrize(
+    "script", ["s/a/b", "k", "1", "pw x", "s/[/b/", "b x#;w y", "a\\ \nw y", "w"]
+)
 def test_a_script_that_cannot_be_followed_is_unproven(script):
     assert scan(script)[-1][0] == "unproven"
 

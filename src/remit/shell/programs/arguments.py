@@ -50,7 +50,7 @@ class Arguments:
         self.entry = entry
         self.word = word
         self.parent = parent
-        self.name: str = f"{parent.name} {entry['name']}" if parent else entry["name"]
+        self.name: str = f"{parent.name} {word.value}" if parent else entry["name"]
         self.subcommand: Arguments | None = None
         self.options: list[Option] = []
         self.operands: list[Word] = []

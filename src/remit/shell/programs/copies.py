@@ -15,10 +15,11 @@ if TYPE_CHECKING:
 
 def cp(call: Call, arguments: Arguments) -> None:
     recursive = arguments.has("-r", "-a")
+    links = arguments.has("-l")
     for source, targets in _pairs(call, arguments, merges=recursive and kinds.ON_BSD):
         tree = recursive and _may_be_folder(call, source)
         kinds.report(call, "read-tree" if tree else "read", source)
-        if arguments.has("-l"):
+        if links:
             _report_hard_link(call, source, tree=tree)
         for target in targets:
             kinds.report(call, "write-tree" if tree else "write", target)
@@ -35,8 +36,9 @@ def mv(call: Call, arguments: Arguments) -> None:
 def ln(call: Call, arguments: Arguments) -> None:
     if len(arguments.operands) == 1 and not arguments.has("-t"):
         arguments.operands.append(kinds.literal(".", arguments.word))
+    is_hard = not arguments.has("-s")
     for source, targets in _pairs(call, arguments):
-        if not arguments.has("-s"):
+        if is_hard:
             kinds.report(call, "read", source)
             _report_hard_link(call, source, tree=False)
         for target in targets:
@@ -45,8 +47,9 @@ def ln(call: Call, arguments: Arguments) -> None:
 
 def install(call: Call, arguments: Arguments) -> None:
     if arguments.has("-d"):
+        kind = "write" if arguments.has("-m", "-o", "-g") else "new-folder"
         for folder in arguments.operands:
-            kinds.report(call, "write" if arguments.has("-m", "-o", "-g") else "new-folder", folder)
+            kinds.report(call, kind, folder)
         return
     for source, targets in _pairs(call, arguments):
         kinds.report(call, "read", source)
@@ -75,9 +78,10 @@ def _pairs(
     if arguments.has("--no-dereference") and os.path.islink(path):
         return [(source, [destination]) for source in sources]
     is_folder = bool(folders) or len(sources) > 1 or text.endswith("/") or os.path.isdir(path)
+    whole_path = arguments.has("--parents")
     pairs = []
     for source in sources:
-        inside = _inside(destination, source, merges, whole_path=arguments.has("--parents"))
+        inside = _inside(destination, source, merges, whole_path=whole_path)
         if is_folder or source.many:
             pairs.append((source, [inside]))
         elif os.path.lexists(path) or "." in os.path.basename(text)[1:]:

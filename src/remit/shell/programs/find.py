@@ -16,6 +16,7 @@ _OPERATORS = ("(", ")", "!", ",")
 _DELETES = ("-delete", "-rm")
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
 _FD_PLACEHOLDERS = ("{}", "{.}", "{/}", "{//}", "{/.}")
+_MAX_PAIRS = 50_000  # of a root and a word; past it, the roots count as unknown
 
 
 def judge(call: Call, arguments: Arguments) -> None:
@@ -25,6 +26,9 @@ def judge(call: Call, arguments: Arguments) -> None:
         return
     roots = roots or [kinds.literal(".", arguments.word)]
     paths = () if "-files0-from" in used else _root_paths(roots)
+    if len(paths) * len(arguments.operands) > _MAX_PAIRS:
+        paths = ()
+    located = tuple(call.locate(path) or "" for path in paths)  # for commands that run elsewhere
     escapes = not used.isdisjoint(("-L", "-follow"))
     for (word, values), names in zip(primaries, _limiting_names(primaries), strict=True):
         if word.value in _DELETES:
@@ -32,7 +36,6 @@ def judge(call: Call, arguments: Arguments) -> None:
             kinds.report(call, "remove-tree", found)
         elif word.value in _RUNS and values:
             *command, end = values
-            located = tuple(call.locate(path) or "" for path in paths)
             found = kinds.Found(
                 located if all(located) else (), names, word, many=end.value == "+", escapes=escapes
             )
@@ -45,11 +48,15 @@ def judge_fd(call: Call, arguments: Arguments) -> None:
     names = [f"*.{word.value.lstrip('.')}" for word in arguments.values("-e") if word.value]
     if len(names) != len(arguments.values("-e")):
         names = []
+    if len(paths) * len(call.words) * max(1, len(names)) > _MAX_PAIRS:
+        paths, names = (), []
+    escapes = arguments.has("-L")
+    may_be_option = arguments.has("--strip-cwd-prefix", "--path-separator")
     for option in arguments.options:
         if option.name in ("-x", "-X") and option.values:
-            many, escapes = option.name == "-X", arguments.has("-L")
+            many = option.name == "-X"
             found = kinds.Found(paths, names, option.word, many=many, escapes=escapes)
-            found.may_be_option = arguments.has("--strip-cwd-prefix", "--path-separator")
+            found.may_be_option = may_be_option
             command = list(option.values)
             if not any(mark in (word.value or "") for word in command for mark in _FD_PLACEHOLDERS):
                 command.append(kinds.literal("{}", option.word))

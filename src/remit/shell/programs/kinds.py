@@ -31,6 +31,7 @@ _PATHS = {
 }
 KINDS = (*COMMANDS, *_PATHS, "text", "number", "words", "folder", "name-glob", "code", "some-files")
 
+_LONGEST_GLOB = 1000
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2")
 
 
@@ -148,7 +149,7 @@ def _report_found(call: Call, found: Found, reads: bool, writes: bool) -> None:
 def _report_name_glob(call: Call, word: Word) -> None:
     """A filter that asks for secrets by name, as `--include=.env*` does, is a read of them."""
     pattern = word.value or word.pattern
-    if not pattern or pattern.startswith("!"):
+    if not pattern or pattern.startswith("!") or len(pattern) > _LONGEST_GLOB:
         return
     head, _, rest = pattern.rpartition("/")[2].partition("{")
     choices, _, tail = rest.partition("}")

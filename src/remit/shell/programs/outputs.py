@@ -10,7 +10,6 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.call import Call
     from remit.shell.programs.arguments import Arguments
-    from remit.shell.words import Word
 
 _DD_SIZES = ("bs", "cbs", "count", "ibs", "iseek", "obs", "oseek", "seek", "skip")
 _DD_KEYS = ("if", "of", "conv", "iflag", "oflag", "status", *_DD_SIZES)
@@ -31,16 +30,17 @@ def mktemp(call: Call, arguments: Arguments) -> None:
         return
     word = arguments.word
     name = arguments.operands[0] if arguments.operands else kinds.literal("tmp.XXXXXXXXXX", word)
-    folder: Word | None = None
-    if arguments.has("-t", "-p", "--tmpdir") or not arguments.operands:
-        default = kinds.literal(call.environment.get("TMPDIR") or "/tmp", word)
-        folder = [default, *arguments.values("-p", "--tmpdir")][-1]
-    if name.value is None or (folder and folder.value is None):
-        call.writes(kinds.unknown(name))
-        return
+    default = kinds.literal(call.environment.get("TMPDIR") or "/tmp", word)
+    option = arguments.find("-p", "--tmpdir")
+    folders = option.values if option else []
+    if arguments.has("-t") or (not folders and (option or not arguments.operands)):
+        folders = [*folders, default]
     ending = "".join(suffix.value or "" for suffix in arguments.values("--suffix")[-1:])
-    path = os.path.join(folder.value or "" if folder else "", name.value + ending)
-    kinds.report(call, "new-folder" if arguments.has("-d") else "write", kinds.literal(path, name))
+    for folder in folders or [kinds.literal(".", word)]:
+        path = kinds.unknown(name)
+        if folder.value is not None and name.value is not None:
+            path = kinds.literal(os.path.join(folder.value, name.value + ending), name)
+        kinds.report(call, "new-folder" if arguments.has("-d") else "write", path)
 
 
 def split(call: Call, arguments: Arguments) -> None:
@@ -64,3 +64,6 @@ def patch(call: Call, arguments: Arguments) -> None:
         kinds.report(call, "some-files", kinds.literal(".", arguments.word))
     elif not arguments.has("-o"):
         kinds.report(call, "edit", arguments.operands[0])
+    for file in arguments.values("-o") or arguments.operands[:1]:
+        for ending in (".orig", ".rej"):  # left behind when a hunk does not fit
+            call.writes(kinds.with_ending(file, ending))

@@ -103,9 +103,10 @@ class _Scanner:
         """The text of `a`, `i` or `c`, which a backslash carries on to the next line."""
         if self._skip(_BLANKS) == "\\":
             self.at += 1
-            if self._skip(_BLANKS) == "\\":  # versions disagree on what this one escapes
+            if self.text.startswith("\n", self.at):
+                self.at += 1
+            elif self._skip(_BLANKS + "\r") in ("\\", "\n"):  # versions disagree on where it ends
                 raise ValueError
-            self.at += self.text.startswith("\n", self.at)
         while self.at < len(self.text) and self.text[self.at] != "\n":
             self.at += 2 if self.text[self.at] == "\\" else 1
 

@@ -11,9 +11,6 @@ if TYPE_CHECKING:
     from remit.shell.call import Call
     from remit.shell.programs.arguments import Arguments
 
-# To dash these are something else: `[[ a > b ]]` writes b.
-_BASH_ONLY = ("[[ ", "((", "$'", "&>", "$[")
-
 
 def xargs(call: Call, arguments: Arguments) -> None:
     command = arguments.operands
@@ -91,9 +88,6 @@ def shell(call: Call, arguments: Arguments) -> None:
     if (script.value or script.prefix or "+").startswith("+") and script.value != "":
         call.unproven(script, f"may be an option or a script of {arguments.name}")
     elif arguments.has("-c"):
-        plain = (script.value or "").replace("$((", "")
-        if arguments.name == "sh" and any(mark in plain for mark in _BASH_ONLY):
-            call.unproven(script, "has syntax that sh may read differently", "Use `bash -c`.")
         call.runs_script(script, rest)
     elif arguments.has("-n"):
         call.reads(script)
@@ -111,7 +105,7 @@ def watch(call: Call, arguments: Arguments) -> None:
         return
     texts = [word.value for word in words if word.value is not None]
     span = (words[0].span[0], words[-1].span[1])
-    _run_in_sh(call, Word(" ".join(texts) if len(texts) == len(words) else None, span))
+    call.runs_script(Word(" ".join(texts) if len(texts) == len(words) else None, span), [])
 
 
 def flock(call: Call, arguments: Arguments) -> None:
@@ -120,10 +114,6 @@ def flock(call: Call, arguments: Arguments) -> None:
     lock, *command = arguments.operands
     kinds.report(call, "write", lock)
     if command[0].value in ("-c", "--command") and command[1:]:
-        _run_in_sh(call, command[1])
+        call.runs_script(command[1], [])
     else:
         call.runs(command)
-
-
-def _run_in_sh(call: Call, script: Word) -> None:
-    call.runs([kinds.literal("sh", script), kinds.literal("-c", script), script])
