@@ -1,6 +1,7 @@
 """The command line's frame: the list of commands and the one error boundary."""
 
 import importlib
+import io
 import sys
 from typing import Annotated
 
@@ -45,6 +46,8 @@ def build(commands: tuple[str, ...] = COMMANDS) -> typer.Typer:
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # for a terminal that is not UTF-8
     asked = tuple(name for name in sys.argv[1:2] if name in COMMANDS)
     try:
         if sys.platform in ("win32", "cygwin", "msys"):

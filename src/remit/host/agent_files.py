@@ -12,7 +12,7 @@ from remit.names import normal_name
 Row = tuple[str, bool, str, str | None, str | None, bool, str | None]
 
 _FRONT_MATTER_LIMIT = 1 << 20
-_TOOL = re.compile(r"([^\s,(]+)(?:\([^)]*\)?)?")
+_TOOL = re.compile(r"([^ ,(]+)(?:\([^)]*\)?)?")
 
 
 def file_rows(path: str, prefix: str) -> Iterator[Row]:
@@ -66,7 +66,8 @@ def _can_edit(values: Mapping[str, object]) -> bool:
 def _tools(value: object) -> set[str]:
     """Names without their patterns: `Edit(docs/**)` grants, or takes away, all of Edit."""
     items = value if isinstance(value, list) else [value]
-    return {name for item in items if isinstance(item, str) for name in _TOOL.findall(item)}
+    texts = [item for item in items if isinstance(item, str)]
+    return {name.strip() for text in texts for name in _TOOL.findall(text)}
 
 
 def _text(value: object) -> str | None:

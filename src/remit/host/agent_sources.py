@@ -57,10 +57,11 @@ def definition_files(launch: Launch, plugin: str) -> tuple[list[File], list[File
     """
     places = []
     if launch.uses("project"):
-        added = [os.path.join(launch.folder, path) for path in launch.values("--add-dir", True)]
-        places += [f"{folder}/.claude/agents" for folder in _project_folders(launch.folder) + added]
+        places += [f"{folder}/.claude/agents" for folder in project_folders(launch.folder)]
     if launch.uses("user"):
         places.append(f"{launch.config_folder}/agents")
+    for added in reversed(launch.values("--add-dir", several=True)):
+        places.append(os.path.join(launch.folder, added, ".claude/agents"))
     files = [file for place in places for file in _markdown_files(place)]
     if plugin:
         files += _plugin_files(launch, plugin)
@@ -104,7 +105,7 @@ def _markdown_files(top: str, prefix: str = "") -> list[File]:
     return sorted(found, reverse=True)
 
 
-def _project_folders(launch_folder: str) -> list[str]:
+def project_folders(launch_folder: str) -> list[str]:
     """From the launch folder up to the top of its checkout, but never the home folder."""
     worktree, home = worktree_of(launch_folder), folders.home()
     chain = []

@@ -14,6 +14,7 @@ _KEY = re.compile(r"""("[^"]*"|'[^']*'|[^\s"'\[{>|*&%@`][^:]*):(?:[ \t]+|$)""")
 _QUOTED = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^']|'')*+'""", re.DOTALL)
 _COMMENT = re.compile(r"(?:^|(?<=\s))#.*")
 _BLOCK_HEADER = re.compile(r"[|>][-+0-9]{0,2}")
+_ANCHOR_OR_TAG = re.compile(r"^(?:&|!!)\w+(?:\s+|$)")
 _ITEM = re.compile(r"-(?:\s|$)")
 _NOT_PLAIN = re.compile(r"^[*%@`,\]}|>]|^[-?](?:\s|$)|:(?:\s|$)")
 _GETS_QUOTED = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
@@ -58,12 +59,14 @@ def _entries(block: str) -> tuple[list[tuple[str, list[str]]], bool]:
     for line in block.split("\n"):
         content = line.strip()
         indent = len(line) - len(line.lstrip())
-        if not content or (content.startswith("#") and (not entries or indent == margin)):
+        is_comment = content.startswith("#") and (not entries or indent == margin)
+        if is_comment or content in ("", "..."):
             continue
         margin = indent if margin is None else margin
-        if entries and (indent > margin or _ITEM.match(content) or content in ("]", "}")):
+        is_item = entries and _ITEM.match(content) and not _bare(entries[-1][1][0])
+        if entries and (indent > margin or is_item or content in ("]", "}")):
             entries[-1][1].append(content)
-        elif key := _KEY.match(content):
+        elif not _ITEM.match(content) and (key := _KEY.match(content)):
             entries.append((key[1].strip().strip("\"'"), [content[key.end() :]]))
         else:
             is_sound = False
@@ -71,6 +74,7 @@ def _entries(block: str) -> tuple[list[tuple[str, list[str]]], bool]:
 
 
 def _value(lines: list[str]) -> Value:
+    lines = [_ANCHOR_OR_TAG.sub("", lines[0]), *lines[1:]]
     if _BLOCK_HEADER.fullmatch(_bare(lines[0])):
         return ("\n" if lines[0].startswith("|") else " ").join(lines[1:])
     bare = [content for line in lines if (content := _bare(line))]
@@ -97,7 +101,7 @@ def _value(lines: list[str]) -> Value:
 
 def _repaired(line: str) -> str:
     is_enclosed = line[:1] + line[-1:] in ('""', "''", "[]")
-    if is_enclosed or _BLOCK_HEADER.fullmatch(line) or not _GETS_QUOTED.search(line):
+    if is_enclosed or not _GETS_QUOTED.search(line):
         return line
     return "'" + line.replace("'", "''") + "'"
 

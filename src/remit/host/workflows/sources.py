@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from remit.host.agent_sources import _project_folders as project_folders
+from remit.host.agent_sources import project_folders as project_folders
 from remit.host.workflows import runs
 from remit.host.workflows.script import Script, ScriptError
 from remit.hotpath import read_bytes

@@ -1,0 +1,236 @@
+import json
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from remit.cli import app
+from remit.host.registration import EVENTS, entries_in
+from remit.policy.presets import PRESETS, preset_text
+from tests.host.installs import put_command
+
+LOCAL, SHARED = Path(".claude/settings.local.json"), Path(".claude/settings.json")
+POLICY = Path(".claude/remit.toml")
+FOREIGN = {
+    "futureKey": {"é": [1, 2.5, None, "\ud83d"]},
+    "hooks": {
+        "PreToolUse": [{"matcher": "Bash", "hooks": [{"type": "command", "command": "remit log"}]}],
+        "SubagentStop": [{"hooks": [{"type": "prompt", "prompt": "Done?"}]}, {"hooks": []}],
+        "Stop": [],
+    },
+    "permissions": {"allow": ["Bash(ls *)"]},
+}
+
+
+@pytest.fixture
+def remit(project, monkeypatch, capsys):
+    """Runs the command in this process, which is much quicker."""
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["remit", *arguments])
+        with pytest.raises(SystemExit) as stop:
+            app.main()
+        return subprocess.CompletedProcess(arguments, stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+def write(path, content):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
+
+
+def read(path):
+    return json.loads(path.read_bytes())
+
+
+def events_in(path):
+    return sorted(entry.event for entry in entries_in(read(path)))
+
+
+def git(*arguments):
+    return subprocess.run(["git", *arguments], capture_output=True, text=True, check=True).stdout
+
+
+def snapshot(*tops):
+    return {path: path.read_bytes() for top in tops for path in top.rglob("*") if path.is_file()}
+
+
+def test_init_registers_every_event_and_ends_by_showing_a_denial(remit, project, home):
+    done = remit("init")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert POLICY.read_text() == preset_text("explore")
+    assert events_in(LOCAL) == sorted(EVENTS)
+    assert "remit replay" in done.stdout and "remit doctor" in done.stdout
+    assert done.stdout.splitlines()[-1].lstrip().startswith("[remit: local hook]")
+    assert not (project / "notes.txt").exists()
+    assert not (home / ".local/state/remit/log").exists()
+    assert git("status", "--porcelain", "-uall") == "?? .claude/remit.toml\n"
+
+
+@pytest.mark.parametrize("preset", PRESETS[1:])
+def test_every_preset_shows_a_denial(preset, remit):
+    assert "notes.txt: denied." in remit("init", "--preset", preset).stdout
+    assert POLICY.read_text() == preset_text(preset)
+
+
+def test_audit_mode_says_what_would_be_denied(remit):
+    done = remit("init", "--audit")
+    assert (done.returncode, POLICY.read_text()) == (0, preset_text("explore", audit=True))
+    assert "only logs that it would be denied" in done.stdout
+
+
+def test_a_second_run_changes_nothing(remit, project):
+    remit("init")
+    before, inode = snapshot(project), LOCAL.stat().st_ino
+    assert "already registered" in remit("init").stdout
+    assert (snapshot(project), LOCAL.stat().st_ino) == (before, inode)
+
+
+def test_a_policy_is_never_overwritten_and_its_faults_are_shown(remit):
+    write(POLICY, b"version = 1\n[subagents]\nacess = 'full'\n")
+    done = remit("init", "--preset", "declared")
+    assert POLICY.read_text().endswith("acess = 'full'\n")
+    assert "only shape a new policy" in done.stderr and "acess" in done.stderr
+
+
+def test_no_unasked_preset_overrides_the_users_own_policy(remit, home):
+    write(home / ".claude/remit.toml", b"version = 1\n[subagents]\naccess = 'full'\n")
+    assert "this policy lets it" in remit("init").stdout
+    assert not POLICY.exists()
+
+
+def test_init_and_uninstall_keep_everything_foreign(remit):
+    write(LOCAL, FOREIGN)
+    remit("init")
+    assert read(LOCAL)["hooks"]["PreToolUse"][0] == FOREIGN["hooks"]["PreToolUse"][0]
+    assert events_in(LOCAL) == sorted(EVENTS)
+    for _ in range(2):
+        assert remit("uninstall").returncode == 0
+        assert json.dumps(read(LOCAL)) == json.dumps(FOREIGN)
+    assert POLICY.exists()
+
+
+def test_the_entry_of_another_install_is_replaced_and_its_neighbour_stays(remit):
+    neighbour = {"type": "command", "command": "./lint.sh"}
+    older = {"type": "command", "command": "/old/python launch.py # remit-hook/1"}
+    write(LOCAL, {"hooks": {"PreToolUse": [{"hooks": [older, neighbour]}]}})
+    remit("init")
+    assert read(LOCAL)["hooks"]["PreToolUse"][0] == {"hooks": [neighbour]}
+    assert events_in(LOCAL) == sorted(EVENTS)
+
+
+def test_a_file_keeps_its_link_permissions_indentation_and_line_ends(remit, tmp_path):
+    target, text = tmp_path / "dotfile.json", '{\r\n\t"model": "opus é"\r\n}\r\n'
+    write(target, text.encode("utf-8-sig"))
+    target.chmod(0o640)
+    LOCAL.parent.mkdir()
+    LOCAL.symlink_to(target)
+    remit("init")
+    assert events_in(target) == sorted(EVENTS)
+    remit("uninstall")
+    assert LOCAL.is_symlink()
+    assert (target.read_bytes(), target.stat().st_mode & 0o777) == (text.encode(), 0o640)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b'{"a": 1,}', "line 1 column"),
+        (b"[]", "not a JSON object"),
+        (b'{"hooks": []}', '"hooks" is not an object'),
+        (b'{"hooks": {"PreToolUse": {}}}', '"hooks.PreToolUse" is not a list'),
+        (b'{"hooks": {}, "hooks": {}}', '"hooks" twice'),
+        (b'{"a": 1e999}', "not valid JSON"),
+        ("{}".encode("utf-16"), "UTF-8"),
+    ],
+)
+def test_a_file_that_cannot_be_parsed_is_refused_and_nothing_changes(
+    content, cause, remit, project
+):
+    write(LOCAL, content)
+    before = snapshot(project)
+    done = remit("init")
+    assert (done.returncode, snapshot(project)) == (2, before)
+    assert cause in done.stderr and "settings.local.json" in done.stderr
+
+
+def test_uninstall_refuses_a_file_that_it_cannot_parse(remit):
+    write(LOCAL, b"{")
+    assert (remit("uninstall").returncode, LOCAL.read_bytes()) == (2, b"{")
+
+
+def test_an_unknown_preset_is_refused(remit):
+    done = remit("init", "--preset", "strict")
+    assert (done.returncode, POLICY.exists()) == (2, False)
+    assert "explore, declared, orchestrate" in done.stderr
+
+
+def test_a_dry_run_shows_the_changes_and_makes_none(remit, project, home):
+    before = snapshot(project, home)
+    done = remit("init", "--dry-run")
+    assert "+[subagents]" in done.stdout and '"PreToolUse"' in done.stdout
+    assert snapshot(project, home) == before
+
+
+def test_project_scope_names_nothing_of_this_machine(remit, home):
+    put_command(home / ".local/bin")
+    done = remit("init", "--scope", "project")
+    assert "read-only" in done.stdout and done.stderr == ""
+    assert sys.prefix not in SHARED.read_text() and str(home) not in SHARED.read_text()
+    assert str(SHARED) in git("status", "--porcelain", "-uall")
+
+
+def test_project_scope_warns_when_the_hook_cannot_find_the_command(remit, monkeypatch):
+    monkeypatch.setenv("PATH", "/nowhere")
+    done = remit("init", "--scope", "project")
+    assert "no working `remit` on PATH" in done.stderr
+
+
+def test_user_scope_leaves_the_project_alone_and_is_removed_only_by_name(remit, home):
+    assert "notes.txt: denied." in remit("init", "--scope", "user").stdout
+    assert (home / ".claude/remit.toml").exists() and not POLICY.parent.exists()
+    assert "remit uninstall --scope user" in remit("uninstall").stdout
+    assert events_in(home / SHARED) == sorted(EVENTS)
+    remit("uninstall", "--scope", "user")
+    assert read(home / SHARED) == {}
+
+
+def test_managed_scope_only_prints_the_settings(remit, project, home):
+    before = snapshot(project, home)
+    entries = entries_in(json.loads(remit("init", "--scope", "managed").stdout))
+    assert [entry.event for entry in entries] == list(EVENTS)
+    assert snapshot(project, home) == before
+
+
+def test_absolute_paths_in_a_tracked_file_get_a_warning(remit):
+    write(LOCAL, {})
+    git("add", "-f", LOCAL)
+    assert "absolute paths" in remit("init").stderr
+
+
+def test_a_setting_that_switches_hooks_off_gets_a_warning(remit):
+    write(SHARED, {"disableAllHooks": True})
+    assert "sets disableAllHooks" in remit("init").stderr
+
+
+def test_from_a_subfolder_it_guards_the_whole_project(remit, project, monkeypatch):
+    (project / "sub").mkdir()
+    monkeypatch.chdir("sub")
+    assert f"root is {project}" in remit("init").stderr
+    assert events_in(project / LOCAL) == sorted(EVENTS)
+
+
+def test_it_works_outside_git(remit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    done = remit("init")
+    assert (done.returncode, done.stderr) == (0, "")
+    assert events_in(tmp_path / LOCAL) == sorted(EVENTS)
+
+
+def test_a_hook_that_does_not_deny_is_a_failure(remit, monkeypatch):
+    monkeypatch.setattr(sys, "executable", shutil.which("true"))
+    done = remit("init")
+    assert done.returncode == 1 and "it let a write through" in done.stderr

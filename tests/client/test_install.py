@@ -1,0 +1,99 @@
+"""Each way of registering Remit guards a real session, and fails closed once Remit is gone."""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from remit import __version__
+from remit.host.locations import Locations
+from remit.host.registration import expected_entries, plugin_entries
+from remit.probe import bash, call, spawn
+from tests.host.installs import Install, put_command
+
+REPOSITORY = Path(__file__).parents[2]
+
+
+def session(workspace, **options):
+    """Main and a subagent each write a file. Only main's may appear."""
+    project = workspace.project
+    (project / "main.txt").unlink(missing_ok=True)
+    mains = call("Write", file_path=str(project / "main.txt"), content='{"agent_id": "a"}')
+    writes = [call("Write", file_path=str(project / "sub.txt"), content="x"), bash("touch sub.txt")]
+    result = workspace.run([mains, spawn("scout")], {"scout": [*writes, "report"]}, **options)
+    assert (project / "main.txt").exists() and not (project / "sub.txt").exists()
+    assert [outcome.is_error for outcome in result.outcomes("scout")] == [True, True]
+    return result
+
+
+def told(result):
+    return result.outcomes("scout")[0].text
+
+
+def claude(workspace, *arguments):
+    result = workspace.run(prompts=[], arguments=[*map(str, arguments)])
+    assert result.returncode == 0, result.stdout + result.stderr
+    return result.stdout
+
+
+@pytest.mark.parametrize("scope", ["project", "user"])
+def test_the_wider_scopes_guard_a_session(scope, workspace):
+    put_command(workspace.home / ".local/bin")
+    workspace.guard(None, "--scope", scope)
+    assert "read-only" in told(session(workspace))
+
+
+def test_the_settings_printed_for_a_roll_out_guard_a_session(workspace):
+    printed = workspace.remit("init", "--scope", "managed").stdout
+    workspace.write(workspace.config / "settings.json", printed)
+    assert "read-only" in told(session(workspace))
+
+
+def test_a_half_removed_or_removed_install_denies_subagents_and_spares_main(workspace):
+    install = Install(workspace.root / 'it\'s an "install"')
+    install.remit("init", cwd=workspace.project, env=workspace.environment, check=True)
+    assert "read-only" in told(session(workspace))
+    (install.package / "hook.py").unlink()
+    assert "damaged" in told(session(workspace))
+    shutil.rmtree(install.folder)
+    assert "registered but missing" in told(session(workspace))
+
+
+def test_after_uninstall_a_subagent_writes_again(workspace):
+    workspace.guard()
+    workspace.remit("uninstall", check=True)
+    workspace.run([spawn("scout")], {"scout": [bash("touch sub.txt")]})
+    assert (workspace.project / "sub.txt").exists()
+
+
+def test_the_plugin_and_the_marketplace_are_valid(workspace):
+    for folder in (REPOSITORY, REPOSITORY / "plugin"):
+        assert "Validation passed" in claude(workspace, "plugin", "validate", "--strict", folder)
+    manifest = json.loads((REPOSITORY / "plugin/.claude-plugin/plugin.json").read_text())
+    assert manifest["version"] == __version__
+
+
+def test_the_plugin_guards_once_the_command_is_there_and_says_so_until_then(workspace):
+    claude(workspace, "plugin", "marketplace", "add", REPOSITORY)
+    claude(workspace, "plugin", "install", "remit@remit")
+    assert "registered but missing" in told(session(workspace))
+    put_command(workspace.home / ".local/bin")
+    assert "read-only" in told(session(workspace))
+
+    [(_, entries)] = plugin_entries(Locations(workspace.environment, str(workspace.project)))
+    assert sorted(entries) == sorted(expected_entries("plugin")), (
+        "run scripts/write_plugin_hooks.py"
+    )
+
+
+def test_registered_three_times_it_logs_and_briefs_once(workspace):
+    put_command(workspace.home / ".local/bin")
+    workspace.guard()
+    brief = session(workspace).requests_of("scout")[0].text.count("read-only")
+    log = workspace.home / ".local/state/remit/log/decisions.jsonl"
+    lines = len(log.read_text().splitlines())
+    workspace.guard(None, "--scope", "project")
+    result = session(workspace, arguments=["--plugin-dir", str(REPOSITORY / "plugin")])
+    assert result.requests_of("scout")[0].text.count("read-only") == brief > 0
+    assert len(log.read_text().splitlines()) == 2 * lines
