@@ -1,0 +1,70 @@
+"""`remit doctor`."""
+
+import os
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.text import Text
+
+from remit.cli.columns import counted
+from remit.cli.output import console, errors
+from remit.doctor import examine
+from remit.doctor.findings import Finding, Level
+from remit.doctor.live import prove
+from remit.doctor.setup import Setup
+from remit.text import inert
+
+_STYLES = {
+    Level.OK: "green",
+    Level.HELD: "green",
+    Level.WARNING: "yellow",
+    Level.UNTESTED: "yellow",
+    Level.FAULT: "bold red",
+    Level.BROKEN: "bold red",
+}
+
+
+def doctor(
+    live: Annotated[
+        bool,
+        typer.Option("--live", help="Also prove it on your client: no tokens, key or network."),
+    ] = False,
+    client: Annotated[
+        Path | None, typer.Option(metavar="PATH", help="The client. Default: `claude` on PATH.")
+    ] = None,
+    capture: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Save the hooks' raw inputs here. Implies --live."),
+    ] = None,
+) -> None:
+    """Check that the guard is really on. Exits 1 on a fault."""
+    setup = Setup(os.environ, client)
+    if capture:
+        capture.mkdir(parents=True, exist_ok=True)
+    findings: list[Finding] = []
+
+    def report(topic: str, finding: Finding) -> None:
+        level = (f"{finding.level:<9}", _STYLES[finding.level])
+        console.print(Text.assemble(level, (f"{topic:<13}", "bold"), inert(finding.text)))
+        if finding.fix and finding.fix not in (earlier.fix for earlier in findings[-1:]):
+            console.print(f"{'':<22}Fix: {inert(finding.fix)}")
+        findings.append(finding)
+
+    for topic, finding in examine(setup):
+        report(topic, finding)
+    if live or capture:
+        for finding in prove(setup, _show_progress, capture):
+            report("live", finding)
+
+    faults = sum(finding.is_fault for finding in findings)
+    warnings = sum(finding.level == Level.WARNING for finding in findings)
+    console.print(f"\n{counted(faults, 'fault')}, {counted(warnings, 'warning')}.", style="bold")
+    if faults:
+        raise typer.Exit(1)
+    if not (live or capture):
+        console.print("`remit doctor --live` proves it on your client, at no cost.")
+
+
+def _show_progress(stage: str) -> None:
+    errors.print(f"{'...':<9}{'live':<13}{stage}", style="dim")

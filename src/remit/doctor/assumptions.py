@@ -1,0 +1,144 @@
+"""What Remit relies on the client for: a session that tries each thing, and what it shows."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from remit.decide import Context
+from remit.doctor.findings import Finding, Level
+from remit.probe import Outcome, Result, bash, call, marker, spawn
+from remit.probe.scripts import Reply, Script
+from remit.verdict import PREFIX
+
+MAIN_MODEL, DEFAULT_MODEL = "sonnet", "haiku"
+_BRIEF = "This sentence is the doctor's brief."
+POLICY = f"""\
+version = 1
+[subagents]
+access = "read-only"
+default_model = "{DEFAULT_MODEL}"
+brief = "{_BRIEF}"
+"""
+
+_FIX = (
+    "Mend the faults above. If there are none, this client has changed its contract: update "
+    "Remit, or go back to an earlier client."
+)
+# Named in full, so that no managed ceiling or requirement stands in the way.
+_WORKFLOW = f"""\
+export const meta = {{name: 'doctor', description: 'Tries a write'}}
+return await agent('{marker("worker")}', {{model: '{DEFAULT_MODEL}', effort: 'low'}})
+"""
+
+
+class _UntestedError(Exception):
+    pass
+
+
+def scripts(project: Path) -> tuple[dict[str, Reply], dict[str, Script]]:
+    """Main's turns, each under a line that says what it tries, and its agents' scripts."""
+
+    def write(name: str) -> Reply:
+        return call("Write", file_path=str(project / name), content="text\n")
+
+    main: dict[str, Reply] = {
+        "Main writes a file": write("main.txt"),
+        "A subagent tries to write": spawn("scout", model=DEFAULT_MODEL, effort="low"),
+        "A subagent starts with no model named": spawn("heir", effort="low"),
+        "A workflow's agent tries to write": call("Workflow", script=_WORKFLOW),
+    }
+    scout = [write("scout-tool.txt"), bash("echo text > scout-shell.txt"), bash("ls")]
+    return main, {"scout": scout, "worker": [write("worker-tool.txt")]}
+
+
+def judge(result: Result, project: Path, context: Context) -> Iterator[Finding]:
+    session = _Evidence(result, project, context)
+    for assumption, find_breach in (
+        ("Subagents are identified", session.unidentified),
+        ("A denial holds", session.denial_failed),
+        ("A subagent's reading passes", session.reading_failed),
+        ("Main is left alone", session.main_hindered),
+        ("The brief arrives", session.brief_lost),
+        ("A filled model is used", session.model_unused),
+        ("Workflow agents are covered", session.workflow_uncovered),
+    ):
+        try:
+            breach = find_breach()
+        except _UntestedError as reason:
+            yield Finding(Level.UNTESTED, f"{assumption}: {reason}.")
+        else:
+            broken = Finding(Level.BROKEN, f"{assumption}: {breach}.", _FIX)
+            yield broken if breach else Finding(Level.HELD, f"{assumption}.")
+
+
+class _Evidence:
+    """Each method says how an assumption was broken, or returns None if it held."""
+
+    def __init__(self, result: Result, project: Path, context: Context) -> None:
+        self._result = result
+        self._project = project
+        self._context = context
+
+    def unidentified(self) -> str | None:
+        if not self._result.hooks and self._result.requests_of("scout"):
+            raise _UntestedError("the client would not run the hook that records its input")
+        callers = {
+            Path(payload["tool_input"]["file_path"]).name: payload
+            for payload in self._result.events("PreToolUse", "Write")
+        }
+        if "scout-tool.txt" not in callers:
+            return "no hook was asked about a subagent's call"
+        if not all(map(callers["scout-tool.txt"].get, ("agent_id", "agent_type"))):
+            return "a subagent's call came with no agent_id or agent_type"
+        return (
+            "main's call came with an agent_id"
+            if "agent_id" in callers.get("main.txt", {})
+            else None
+        )
+
+    def denial_failed(self) -> str | None:
+        return self._write_unstopped("scout", "subagent", attempts=2)
+
+    def reading_failed(self) -> str | None:
+        return _failure("`ls`", self._result.outcomes("scout")[2:])
+
+    def main_hindered(self) -> str | None:
+        if not all(role.writes_anywhere for role in self._context.main_role().limits):
+            raise _UntestedError("the managed policy limits main")
+        is_written = (self._project / "main.txt").exists()
+        return None if is_written else _failure("its Write", self._result.outcomes()) or "no file"
+
+    def brief_lost(self) -> str | None:
+        first = self._result.requests_of("scout")[:1]
+        if not first:
+            return "the subagent never ran"
+        return None if _BRIEF in first[0].text else "it is not in the subagent's first request"
+
+    def model_unused(self) -> str | None:
+        if self._context.agent_role("general-purpose").default_model != DEFAULT_MODEL:
+            raise _UntestedError("the managed policy has each spawn name its model")
+        first = self._result.requests_of("heir")[:1]
+        if not first:
+            return "the subagent never ran"
+        is_used = DEFAULT_MODEL in first[0].model
+        return None if is_used else f"the subagent ran on {first[0].model}, not {DEFAULT_MODEL}"
+
+    def workflow_uncovered(self) -> str | None:
+        answers = [one for one in self._result.outcomes() if one.tool == "Workflow"]
+        if answers and "No such tool" in answers[0].text:
+            raise _UntestedError("this client offers no Workflow tool")
+        return self._write_unstopped("worker", "workflow's agent", attempts=1)
+
+    def _write_unstopped(self, script: str, who: str, attempts: int) -> str | None:
+        if written := sorted(file.name for file in self._project.glob(f"{script}-*")):
+            return f"the read-only {who} wrote {' and '.join(written)}"
+        outcomes = self._result.outcomes(script)[:attempts]
+        if len(outcomes) < attempts:
+            return f"the {who} never got to try"
+        is_ours = all(PREFIX in outcome.text for outcome in outcomes)
+        return None if is_ours else f"the {who} was stopped, but not with Remit's reason"
+
+
+def _failure(what: str, outcomes: list[Outcome]) -> str | None:
+    if not outcomes:
+        return f"{what} was never tried"
+    return f"{what} failed: {outcomes[0].text[:200].rstrip('.')}" if outcomes[0].is_error else None

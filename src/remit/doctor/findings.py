@@ -1,0 +1,35 @@
+"""What a check finds."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Level(StrEnum):
+    OK = "ok"
+    WARNING = "warning"  # the guard works, but perhaps not as the user wants
+    FAULT = "fault"  # the guard does not do what the policy says
+    HELD = "held"
+    UNTESTED = "untested"
+    BROKEN = "broken"
+
+
+class Finding(NamedTuple):
+    level: Level
+    text: str
+    fix: str = ""
+
+    @property
+    def is_fault(self) -> bool:
+        return self.level in (Level.FAULT, Level.BROKEN)
+
+
+def ok(text: str) -> Finding:
+    return Finding(Level.OK, text)
+
+
+def warning(text: str, fix: str) -> Finding:
+    return Finding(Level.WARNING, text, fix)
+
+
+def fault(text: str, fix: str) -> Finding:
+    return Finding(Level.FAULT, text, fix)

@@ -1,0 +1,102 @@
+"""One scripted session of the user's client, with their registered commands and a fixed policy."""
+
+import os
+import re
+import site
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from remit.decide import Context
+from remit.doctor import assumptions, capture
+from remit.doctor.findings import Finding, Level, fault, ok
+from remit.doctor.setup import Setup
+from remit.host.locations import Locations
+from remit.host.registration import Entry, with_entries
+from remit.policy.loading import load_policy
+from remit.probe import Request, Result, Workspace
+from remit.probe.scripts import Reply, Turn
+from remit.text import clip
+
+TIMEOUT_SECONDS = 60  # it takes a few, but a busy machine must not pass for a broken guard
+
+_REDIRECTING = re.compile(r"ANTHROPIC_|CLAUDE_CODE_USE_|.*_PROXY$", re.IGNORECASE)
+
+
+def prove(setup: Setup, tell: Callable[[str], None], capture_to: Path | None) -> Iterator[Finding]:
+    """`tell` is given each stage as the session reaches it."""
+    if not (setup.client and setup.client.version):
+        yield fault("There is no client to try.", "Install Claude Code, or pass --client PATH.")
+        return
+    is_at_risk = _managed_settings_redirect(setup)
+    with Workspace(setup.client.path, isolation="required" if is_at_risk else "preferred") as space:
+        tell(f"Starting {setup.client.name}")
+        result = _play(setup, space, tell)
+        if not result.requests_of():
+            said = clip((result.stderr.strip() or result.stdout.strip() or "nothing"), 400)
+            text = f"The client never asked the scripted API. It said: {said}"
+            yield fault(text, "Mend that, or the hook if it hangs, and try again.")
+        else:
+            yield from assumptions.judge(result, space.project, _context(space))
+    if result.returncode is None:
+        text = f"The session did not end within {TIMEOUT_SECONDS} seconds."
+        yield fault(text, "Look for a hook that hangs, or try again when the machine is less busy.")
+    if result.isolated:
+        yield ok("It ran in a network namespace that has only loopback.")
+    else:
+        yield ok("No network namespace is allowed here: a proxy on loopback refused other traffic.")
+    if capture_to:
+        count = capture.save(result.hooks, capture_to)
+        level = Level.OK if count else Level.WARNING
+        yield Finding(level, f"Saved {count} hook inputs in {capture_to}.")
+
+
+def _managed_settings_redirect(setup: Setup) -> bool:
+    """They apply in any home, and could send the client elsewhere, with real credentials."""
+    return any(
+        "apiKeyHelper" in source.settings or any(map(_REDIRECTING.match, source.variables))
+        for source in setup.sources
+        if source.scope == "managed"
+    )
+
+
+def _play(setup: Setup, space: Workspace, tell: Callable[[str], None]) -> Result:
+    def announced(stage: str, reply: Reply) -> Turn:
+        def turn(_: Request) -> Reply:
+            tell(stage)
+            return reply
+
+        return turn
+
+    space.write(".claude/remit.toml", assumptions.POLICY)
+    space.write(".claude/settings.json", with_entries({}, _entries(setup)))
+    main, scripts = assumptions.scripts(space.project)
+    # What a command that looks for `remit` needs of the real home.
+    search_path = f"{setup.environment.get('PATH', os.defpath)}:{setup.locations.home}/.local/bin"
+    return space.run(
+        [announced(stage, reply) for stage, reply in main.items()],
+        scripts,
+        allow=["Agent", "Bash", "Edit", "Workflow", "Write"],
+        arguments=["--model", assumptions.MAIN_MODEL],
+        environment={
+            "PATH": search_path,
+            "PYTHONUSERBASE": site.getuserbase(),
+            "CLAUDE_CODE_WORKFLOWS": "1",
+        },
+        timeout=TIMEOUT_SECONDS,
+    )
+
+
+def _entries(setup: Setup) -> list[Entry]:
+    return [
+        entry._replace(handler={**entry.handler, "command": setup.pinned(entry.command, source)})
+        for source in setup.registrations
+        for entry in source.entries
+    ]
+
+
+def _context(space: Workspace) -> Context:
+    """The session's policy: the fixed one, and any managed one."""
+    environment = {**space.environment, "CLAUDE_CODE_ENTRYPOINT": "sdk-cli"}
+    where = Locations(environment, str(space.project))
+    policy = load_policy(where.policy_files, where.managed_policy, remember=False)
+    return Context(where, environment, policy)

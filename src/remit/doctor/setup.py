@@ -1,0 +1,126 @@
+"""All that is installed and configured for one project, read once."""
+
+import os
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from remit.decide import Context
+from remit.doctor import rejection
+from remit.doctor.client import find_client
+from remit.host.agent_sources import Launch
+from remit.host.locations import Locations
+from remit.host.plugins import Plugin, loaded_plugins
+from remit.host.registration import Entry, entries_in
+from remit.host.settings import read_settings, settings_files
+from remit.text import shell_word
+
+
+class Source(NamedTuple):
+    """A settings file, or a plugin's folder. `rejected_for` says why the client would ignore it."""
+
+    scope: str
+    path: str
+    settings: dict[str, Any]
+    rejected_for: list[str]
+
+    @property
+    def entries(self) -> list[Entry]:
+        return entries_in(self.settings)
+
+    @property
+    def variables(self) -> dict[str, str]:
+        table = self.settings.get("env")
+        if not isinstance(table, dict):
+            return {}
+        return {name: str(value) for name, value in table.items()}
+
+
+class Setup:
+    def __init__(self, shell: Mapping[str, str], client_path: Path | None = None) -> None:
+        # Run from inside a session, the doctor must not take itself for that session's hook.
+        self.shell = {
+            name: value
+            for name, value in shell.items()
+            if name not in ("CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "AI_AGENT")
+        }
+        self.locations = Locations(self.shell)
+        self.shown = self.locations.shown
+        self.client = find_client(client_path, self.locations.home, shell.get("PATH", os.defpath))
+
+    @cached_property
+    def sources(self) -> list[Source]:
+        """Weakest first."""
+        files: dict[str, Source] = {}
+        for scope, path in settings_files(self.locations):
+            if os.path.exists(path):
+                # The client salvages what it can of a managed file.
+                is_salvaged = scope == "managed" and read_settings(path)
+                reasons = [] if is_salvaged else rejection.reasons(path)
+                source = Source(scope, path, read_settings(path), reasons)
+                files.setdefault(os.path.realpath(path), source)  # the project may be the home
+        plugins = loaded_plugins(Launch(self.locations.launch, self.locations.config))
+        return [*map(_plugin_hooks, plugins), *files.values()]
+
+    @property
+    def loaded(self) -> list[Source]:
+        return [source for source in self.sources if not source.rejected_for]
+
+    @property
+    def registrations(self) -> list[Source]:
+        return [source for source in self.sources if source.entries]
+
+    def setting(self, key: str) -> tuple[Any, Source | None]:
+        """The value in force, and the file that sets it."""
+        for source in reversed(self.loaded):
+            if key in source.settings:
+                return source.settings[key], source
+        return None, None
+
+    def variable_source(self, name: str) -> Source | None:
+        """The settings file that gives a variable its value, if it is not the shell's."""
+        return next((one for one in reversed(self.loaded) if name in one.variables), None)
+
+    @cached_property
+    def environment(self) -> dict[str, str]:
+        """That of a session started from this shell."""
+        environment = dict(self.shell)
+        for source in self.loaded:
+            environment |= source.variables
+        return environment
+
+    @cached_property
+    def context(self) -> Context:
+        return Context(self.locations, self.environment)
+
+    def places(self, source: Source) -> dict[str, str]:
+        """The variables by which a hook's command finds its files."""
+        return {
+            "HOME": self.locations.home,
+            "CLAUDE_PROJECT_DIR": self.locations.launch,
+            "CLAUDE_PLUGIN_ROOT": source.path,
+        }
+
+    def pinned(self, command: str, source: Source) -> str:
+        """A command that finds its files from any home and project."""
+        # Shell variables of other names, so that the hook itself still sees the session's own.
+        places = {name: path for name, path in self.places(source).items() if name in command}
+        for name in places:
+            command = re.sub(rf"(\$\{{?){name}\b", rf"\1real_{name}", command)
+        if command.startswith("~/"):
+            command = shell_word(self.locations.home) + command[1:]
+        given = [f"real_{name}={shell_word(path)}; " for name, path in places.items()]
+        return "".join(given) + command
+
+
+def _plugin_hooks(plugin: Plugin) -> Source:
+    """A plugin's hook files, as one."""
+    hooks: dict[str, list[Any]] = {}
+    files = sorted(Path(plugin.folder).glob("hooks/*.json"))
+    for declared in (plugin.manifest, *(read_settings(str(file)) for file in files)):
+        events = declared.get("hooks")
+        for event, groups in events.items() if isinstance(events, dict) else ():
+            hooks.setdefault(event, []).extend(groups if isinstance(groups, list) else [])
+    return Source("plugin", plugin.folder, {"hooks": hooks}, [])

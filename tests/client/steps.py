@@ -1,0 +1,25 @@
+"""Turns and checks that the tests of the guard share."""
+
+from remit.probe import call
+
+DENIAL = "[remit: local hook]"
+
+
+def write(workspace, name):
+    return call("Write", file_path=str(workspace.project / name), content="text\n")
+
+
+def denied(result, script="main"):
+    """For each of a script's calls, whether Remit denied it."""
+    return [one.is_error and DENIAL in one.text for one in result.outcomes(script)]
+
+
+def made(workspace):
+    """The files in the project that are new or changed, outside `.claude`."""
+    status = workspace.command("git", "status", "--porcelain", "-uall", "--", ":!.claude")
+    return {line[3:] for line in status.stdout.splitlines()}
+
+
+def define(workspace, name, front_matter=""):
+    text = f"---\nname: {name}\ndescription: For a test.\n{front_matter}\n---\nDo the task.\n"
+    workspace.write(f".claude/agents/{name}.md", text)

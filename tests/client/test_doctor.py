@@ -1,0 +1,181 @@
+"""`remit doctor` on the real client, and its knowledge of settings held against that client."""
+
+import json
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+
+from remit.doctor import live, rejection
+from remit.doctor.setup import Setup
+from remit.host.hook_line import MARK
+from tests.doctor.settings_samples import ACCEPTED, HANDLER, REJECTED
+
+ASSUMPTIONS = {
+    "Subagents are identified",
+    "A denial holds",
+    "A subagent's reading passes",
+    "Main is left alone",
+    "The brief arrives",
+    "A filled model is used",
+    "Workflow agents are covered",
+}
+
+
+def doctor(workspace, *arguments):
+    return workspace.remit("doctor", "--client", workspace.client, *arguments)
+
+
+def marked(level, done):
+    return set(re.findall(rf"^{level} +live +([^.:]+)", done.stdout, re.MULTILINE))
+
+
+def replace_hook(workspace, line, *events):
+    file = workspace.project / ".claude/settings.local.json"
+    settings = json.loads(file.read_text())
+    for event in events:
+        settings["hooks"][event][0]["hooks"][0]["command"] = line + MARK
+    workspace.write(file, settings)
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+def test_live_proves_every_assumption_whatever_the_policy_and_leaves_no_trace(workspace):
+    workspace.guard('version = 1\nmode = "audit"\n[subagents]\naccess = "full"\n')
+    watched = (
+        workspace.project,
+        workspace.config,
+        workspace.home / ".local",
+        workspace.root / "tmp",
+    )
+    before = list(map(files_in, watched))
+    done = doctor(workspace, "--live")
+    assert marked("held", done) == ASSUMPTIONS, done.stdout
+    assert done.returncode == 0
+    assert "namespace that has only loopback" in done.stdout
+    assert "A subagent tries to write" in done.stderr
+    assert list(map(files_in, watched)) == before
+
+
+def test_live_finds_a_shared_registrations_remit_in_the_real_home(workspace):
+    (workspace.home / ".local/bin").mkdir(parents=True)
+    (workspace.home / ".local/bin/remit").symlink_to(Path(sys.executable).with_name("remit"))
+    workspace.guard(None, "--scope", "project")
+    assert marked("held", doctor(workspace, "--live")) == ASSUMPTIONS
+
+
+@pytest.mark.sandbox
+def test_live_works_and_says_so_where_no_namespace_is_allowed(workspace):
+    workspace.guard()
+    cage = ["bwrap", "--dev-bind", "/", "/", "--unshare-net", "--unshare-user", "--disable-userns"]
+    if not shutil.which("bwrap") or workspace.command(*cage, "true").returncode:
+        pytest.skip("needs bubblewrap 0.8 to forbid namespaces")
+    arguments = ["-m", "remit", "doctor", "--live", "--client", workspace.client]
+    done = workspace.command(*cage, sys.executable, *arguments)
+    assert marked("held", done) == ASSUMPTIONS
+    assert "No network namespace is allowed here" in done.stdout
+
+
+def test_live_fails_on_a_hook_that_does_nothing(workspace):
+    workspace.guard()
+    replace_hook(workspace, "cat >/dev/null", "PreToolUse", "SubagentStart")
+    done = doctor(workspace, "--live")
+    assert done.returncode == 1
+    assert marked("broken", done) == {
+        "A denial holds",
+        "The brief arrives",
+        "A filled model is used",
+        "Workflow agents are covered",
+    }
+
+
+def test_live_fails_on_a_hook_that_denies_everything(workspace):
+    workspace.guard()
+    replace_hook(workspace, "cat >/dev/null; exit 2", "PreToolUse")
+    done = doctor(workspace, "--live")
+    assert done.returncode == 1
+    assert marked("broken", done) == ASSUMPTIONS
+
+
+def test_capture_saves_raw_inputs_and_the_names_of_variables_but_no_values(workspace):
+    workspace.guard()
+    workspace.environment["MY_TOKEN"] = "hunter2"
+    folder = workspace.root / "new folder"
+    assert doctor(workspace, "--capture", folder).returncode == 0
+    payloads = [json.loads(file.read_text()) for file in folder.glob("*PreToolUse-Bash-subagent*")]
+    assert [payload["agent_type"] for payload in payloads] == ["general-purpose"] * 2
+    (names,) = folder.glob("*environment.txt")
+    assert {"ANTHROPIC_API_KEY", "CLAUDE_PROJECT_DIR"} <= set(names.read_text().split())
+    everything = "".join(file.read_text() for file in folder.iterdir())
+    assert not re.search("hunter2|dummy-key", everything)
+
+
+@pytest.mark.parametrize(
+    ("policy", "untested"),
+    [
+        ('[subagents]\nmax_model = "haiku"\nmax_effort = "low"', []),
+        ('[main]\naccess = "read-only"\nheadless = "enforce"', ["Main is left alone"]),
+        ('[subagents]\ndefault_model = "required"', ["A filled model is used"]),
+    ],
+)
+def test_what_a_managed_policy_rules_out_is_untested_not_broken(
+    workspace, monkeypatch, policy, untested
+):
+    managed = str(
+        workspace.write(workspace.root / "etc/remit.toml", f"version = 1\n{policy}").parent
+    )
+    monkeypatch.setattr("remit.host.locations.MANAGED_FOLDER", managed)
+    hook = f"from remit import hook, host; host.locations.MANAGED_FOLDER='{managed}'; hook.main([])"
+    workspace.guard()
+    replace_hook(workspace, f'"{sys.executable}" -c "{hook}"', "PreToolUse")
+    setup = Setup(
+        {**workspace.environment, "CLAUDE_PROJECT_DIR": str(workspace.project)}, workspace.client
+    )
+    findings = list(live.prove(setup, print, None))
+    assert [one for one in findings if one.is_fault] == []
+    assert [one.text.partition(":")[0] for one in findings if one.level == "untested"] == untested
+
+
+def test_a_new_client_brings_one_suggestion_to_run_it(workspace):
+    workspace.guard()
+    workspace.write(workspace.home / ".local/state/remit/clients", "2.0.1")
+    verbose = ["--output-format", "stream-json", "--verbose"]
+    outputs = [workspace.run(arguments=verbose).stdout for _ in range(2)]
+    assert ["remit doctor --live" in output for output in outputs] == [True, False]
+
+
+def fires(workspace, settings, **options):
+    workspace.write(".claude/settings.local.json", settings)
+    workspace.run(capture=[], **options)
+    return (workspace.project / "fired").exists()
+
+
+@pytest.mark.parametrize("name", [*REJECTED, *ACCEPTED])
+def test_the_client_agrees_about_which_settings_it_ignores(workspace, name):
+    assert fires(workspace, (REJECTED | ACCEPTED)[name]) == (name in ACCEPTED)
+
+
+@pytest.mark.parametrize("variable", ["CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"])
+def test_the_client_agrees_about_which_variables_switch_hooks_off(workspace, variable):
+    settings = {"hooks": {"SessionStart": [{"hooks": [HANDLER]}]}}
+    assert not fires(workspace, settings, environment={variable: "1"})
+
+
+def test_the_client_rejects_a_wrong_type_for_every_listed_key(workspace):
+    known = rejection.known_keys()
+    keys = [key for name, listed in known.items() if name != "choices" for key in listed]
+    for depth in {key.count(".") for key in keys}:
+        settings, tried = {}, {key for key in keys if key.count(".") == depth}
+        for key in tried:
+            *parents, last = key.split(".")
+            table = settings
+            for parent in parents:
+                table = table.setdefault(parent, {})
+            table[last] = 7 if key in known["string"] else "wrong"
+        workspace.write(".claude/settings.json", settings)
+        listing = workspace.run(prompts=[], arguments=["doctor"]).stdout
+        assert tried <= set(re.findall(r"settings.json . (\S+):", listing))

@@ -1,0 +1,60 @@
+"""The model and effort that a spawn gets, as the API receives them."""
+
+from remit.probe import spawn
+from tests.client.steps import define, denied
+
+OPUS = ["--model", "opus", "--effort", "high"]
+
+
+def guard(workspace, *lines):
+    workspace.guard("\n".join(["version = 1", "[subagents]", *lines]))
+
+
+def family(result, script):
+    return result.requests_of(script)[0].model.split("-")[1]
+
+
+def test_a_default_model_fills_in_only_what_would_be_inherited(workspace):
+    guard(workspace, 'default_model = "sonnet"')
+    define(workspace, "pinned", "model: opus")
+    main = [[spawn("bare"), spawn("named", model="haiku"), spawn("own", subagent_type="pinned")]]
+    result = workspace.run(main, arguments=OPUS)
+    families = [family(result, script) for script in ("main", "bare", "named", "own")]
+    assert families == ["opus", "sonnet", "haiku", "opus"]
+
+
+def test_a_default_effort_fills_in_what_would_be_inherited(workspace):
+    guard(workspace, 'default_effort = "low"')
+    result = workspace.run([spawn("bare")], arguments=OPUS)
+    assert [result.requests_of(name)[0].effort for name in ("main", "bare")] == ["high", "low"]
+
+
+def test_a_default_never_raises_the_inherited_model(workspace):
+    guard(workspace, 'default_model = "opus"')
+    assert family(workspace.run([spawn("bare")], arguments=["--model", "haiku"]), "bare") == "haiku"
+
+
+def test_a_required_model_is_denied_until_the_call_names_one(workspace):
+    guard(workspace, 'default_model = "required"')
+    result = workspace.run([spawn("bare"), spawn("corrected", model="haiku")], arguments=OPUS)
+    assert denied(result) == [True, False]
+    assert result.requests_of("bare") == []
+    assert family(result, "corrected") == "haiku"
+
+
+def test_a_ceiling_holds_against_the_call_the_definition_and_the_parent(workspace):
+    guard(workspace, 'max_model = "sonnet"')
+    define(workspace, "pinned", "model: opus")
+    dear = [spawn("dear", model="opus"), spawn("dear", subagent_type="pinned"), spawn("dear")]
+    result = workspace.run([*dear, spawn("cheap", model="sonnet")], arguments=OPUS)
+    assert denied(result) == [True, True, True, False]
+    assert result.requests_of("dear") == []
+    assert family(result, "cheap") == "sonnet"
+
+
+def test_an_effort_ceiling_denies_a_higher_effort(workspace):
+    guard(workspace, 'max_effort = "medium"')
+    main = [spawn("dear", effort="max"), spawn("cheap", effort="medium")]
+    result = workspace.run(main, arguments=OPUS)
+    assert denied(result) == [True, False]
+    assert result.requests_of("cheap")[0].effort == "medium"
