@@ -118,8 +118,8 @@ def test_no_switch_or_mode_lifts_the_managed_policy(guard, manage, switch):
         guard.environment["CLAUDE_CODE_ENTRYPOINT"] = "sdk-cli"
     assert guard.write("a", MAIN).denied
     assert guard.spawn("Plan").denied
-    assert guard.bash("git push").denied
-    assert guard.write("a").denied is (switch in ("CLAUDE_ORCH_GUARD", "headless"))
+    assert "managed/remit.toml" in guard.bash("git push", model="sonnet").reason
+    assert guard.write("a", model="sonnet").denied is (switch in ("CLAUDE_ORCH_GUARD", "headless"))
 
 
 def test_other_files_can_only_lower_a_managed_default(guard, manage):
