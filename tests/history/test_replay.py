@@ -17,6 +17,12 @@ def bash(command):
     return use("Bash", command=command)
 
 
+@pytest.fixture(autouse=True)
+def shared_cache(home, tmp_path_factory, monkeypatch):
+    """Compiling the program tables for each test would take longer than all the rest."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.getbasetemp() / "replay-cache"))
+
+
 @pytest.fixture
 def policy(project):
     path = project / ".claude/remit.toml"
@@ -74,7 +80,7 @@ CASES = [
     ("", bash("python3 tools/gen.py a"), 'allow_commands = ["python3 tools/gen.py *"]'),
     ("", bash("frob --token hunter2"), 'allow_commands = ["frob *"]'),
     ("", bash("git commit -m x"), 'git = "commit"'),
-    ("", bash("git stash"), 'allow_commands = ["git stash *"]'),
+    ("", bash("git stash"), 'allow_commands = ["git stash"]'),
     ("", bash("gh pr create --fill"), 'allow_commands = ["gh pr create *"]'),
     ("", bash("frob > out/a.log"), 'write = ["out/**"]\nallow_commands = ["frob *"]'),
     ("", bash("touch ~/notes.md"), 'write = ["~/notes.md"]'),
@@ -112,7 +118,13 @@ def test_pasting_a_groups_lines_makes_its_calls_pass(project, policy, keys, call
 
 def test_the_merged_lines_allow_every_group_that_needs_no_care(project):
     safe = ["npm test", "frob a", "touch src/a/b", "touch src/c", "git push", "git commit -m x"]
-    wide = ["python3 -c 'print(1)'", "cat .env", "printenv", "echo > $(frob)"]
+    wide = [
+        "python3 -c 'print(1)'",
+        "cat .env",
+        "uv run python $(frob)",
+        "printenv",
+        "echo > $(frob)",
+    ]
     session = PastSession(project)
     for agent_type in ("Explore", 'kit:a."b"]\n[main'):
         session.agent(str(len(agent_type)), agent_type, reply(*map(bash, safe + wide)))
@@ -182,6 +194,14 @@ def test_groups_are_ranked_and_count_each_call_once(project):
     ]
     assert found == [("npm test", 5, 2, 3), ("frob a", 1, 1, 1)]
     assert trial.calls == 7
+
+
+def test_a_call_with_further_causes_does_not_widen_the_lines_of_the_rest(project):
+    commands = ("git commit -m a", "git commit -m b", "git commit -m c && git push && frob")
+    PastSession(project).agent("a", "Plan", reply(*map(bash, commands)))
+    plain, compound = replayed().groups
+    assert list(plain.lines.values()) == ['[agent.Plan]\ngit = "commit"\n']
+    assert (compound.rule, compound.subject) == ("git", "push + unproven: frob")
 
 
 def test_each_call_is_judged_with_its_own_folder_entrypoint_and_agent(project, policy):

@@ -13,11 +13,12 @@ _FOLDER_DEPTH = 2
 _LONGEST_EXACT_COMMAND = 120
 _SUBCOMMAND = re.compile(r"[a-z][a-z0-9:_-]{0,30}")
 _INTERPRETER = re.compile(r"(python|node|perl|ruby|php|deno|bash|sh|zsh|eval|source|\.)[\d.]*")
-# Followed by ` *`, each of these could do about anything.
+# A pattern that ends in one of these and ` *` could do about anything.
 _OPEN_ENDED = frozenset({
-    "awk", "aws", "chmod", "cp", "curl", "dd", "docker", "env", "find", "gawk", "gcloud", "gh",
-    "git", "kubectl", "ln", "mv", "npm", "npx", "pnpm", "rm", "rsync", "scp", "sed", "ssh", "sudo",
-    "tar", "tee", "touch", "uv", "uvx", "wget", "xargs", "yarn",
+    "api", "awk", "aws", "bun", "cargo", "chmod", "claude", "cp", "curl", "dd", "dlx", "docker",
+    "env", "exec", "find", "gawk", "gcloud", "gh", "go", "graphql", "kubectl", "ln", "mv", "nc",
+    "npm", "npx", "pip", "pnpm", "rm", "rsync", "run", "scp", "sed", "ssh", "sudo", "tar", "tee",
+    "touch", "uv", "uvx", "wget", "xargs", "yarn",
 })  # fmt: skip
 
 
@@ -51,7 +52,9 @@ def command_pattern(words: list[str | None]) -> tuple[str, str, bool] | None:
         is_open = not kept or kept[-1].startswith("-") or program == "eval"
     else:
         kept = list(takewhile(_SUBCOMMAND.fullmatch, arguments[:2]))
-        is_open = not kept and program in _OPEN_ENDED
+        last = [program, *kept][-1]
+        # What no git level covers is destructive, so there each option matters.
+        is_open = program == "git" or last in _OPEN_ENDED or bool(_INTERPRETER.fullmatch(last))
     name = shlex.join([known[0], *kept])
     if not _is_harmless(name):
         name, is_open = shlex.quote(known[0]), True

@@ -74,9 +74,9 @@ class Remedies:
         if rule == "spawn":
             return self._allow_spawn(target)
         if rule == "git" and (target != "full" or not self._words):
-            return self._set(f"git {target}", "git", target)
+            return self._set(target, "git", target)
         if rule == "remote" and target == "read":
-            return self._set("remote read", "remote", target)
+            return self._set(target, "remote", target)
         if effect.kind == effects.SANDBOX:
             return self._set("remit run", "unproven", "sandbox")
         return self._allow_call()
@@ -101,7 +101,7 @@ class Remedies:
         found = command_pattern(self._words)
         subject = found[0] if found else tool
         if is_own and found:
-            caution = f"lets {subject} do anything" if found[2] else ""
+            caution = f"allows every use of {subject}" if found[2] else ""
             return self._set(subject, "allow_commands", found[1], (), caution)
         if self._verdict.rule == "unproven":
             return self._set(subject, "unproven", "run", None, "lets every unknown program run")

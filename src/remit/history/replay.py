@@ -1,7 +1,7 @@
 """A policy, tried on the calls of past sessions."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from remit.decide import Context, judge
 from remit.history.calls import Client
@@ -101,11 +101,25 @@ class Replay:
 
     def _note(self, event: Event, verdict: Verdict, context: Context) -> None:
         draft = self.draft_for(context.locations)
-        verdict, cause, edits = _way_through(event, verdict, context, draft)
+        denials = _way_through(event, verdict, context, draft)
+        edits = [remedy.edit for _, remedy in denials if remedy.edit]
+        # A level such as `git` can be raised twice, and then only the higher one is a cause.
+        causes = {
+            each.rule if remedy.edit and remedy.edit.extends is None else remedy.subject: (
+                each,
+                remedy,
+            )
+            for each, remedy in denials
+        }
+        verdict, first = next(iter(causes.values()))
+        subjects = (
+            remedy.subject if each.rule == verdict.rule else f"{each.rule}: {remedy.subject}"
+            for each, remedy in causes.values()
+        )
+        subject = clip(" + ".join(subjects), 200)
         agent = "main" if event.agent_id is None else event.agent_type or "unknown"
         example, reason = describe(event.tool, event.tool_input, verdict.reason)
-        subject = clip(cause.subject, 200)
-        obstacle = None if edits else cause.obstacle
+        obstacle = None if edits else first.obstacle
         is_wide = any(edit.caution for edit in edits)
         key = (draft, normal_name(agent), verdict.rule, subject, obstacle, is_wide)
         group = Group(draft, agent, verdict.rule, subject, reason, obstacle)
@@ -120,11 +134,10 @@ class Replay:
 
 def _way_through(
     event: Event, verdict: Verdict, context: Context, draft: Draft
-) -> tuple[Verdict, Remedy, tuple[Edit, ...]]:
+) -> list[tuple[Verdict, Remedy]]:
     """Edit the policy until the call passes, since lifting one denial can lay bare the next.
 
-    Gives the denial that stands for the call: its first, unless a later one needs caution or
-    cannot be lifted. In that last case there are no edits.
+    Gives each denial with its remedy; or, where one cannot be lifted, that alone and no edit.
     """
     edits: tuple[Edit, ...] = ()
     denials = []
@@ -133,10 +146,9 @@ def _way_through(
         edit = remedy.edit
         is_progress = edit not in edits and len(edits) < _MOST_EDITS
         if not (edit and is_progress and (policy := draft.edited((*edits, edit)))):
-            return verdict, remedy, ()
+            return [(verdict, replace(remedy, edit=None))]
         denials.append((verdict, remedy))
         edits += (edit,)
         context = context.under(policy)
         verdict = judge(event, context)
-    at = next((at for at, edit in enumerate(edits) if edit.caution), 0)
-    return *denials[at], edits
+    return denials
