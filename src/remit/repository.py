@@ -47,6 +47,12 @@ def worktree_at(top: str) -> Worktree | None:
     return Worktree(top, git_folder, _follow(git_folder + "/commondir", "") or git_folder)
 
 
+def git_folder_at(git_folder: str, top: str) -> Worktree:
+    """A repository that is named by its git folder, as a bare one is."""
+    git_folder = _follow(git_folder, "gitdir:") or git_folder
+    return Worktree(top, git_folder, _follow(git_folder + "/commondir", "") or git_folder)
+
+
 def worktree_of(path: str) -> Worktree | None:
     """The nearest checkout that holds an absolute path, which need not exist."""
     for folder in ancestors(path):

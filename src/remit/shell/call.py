@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
         def run_words(self, words: list[Word], folder: str | None, mode: str) -> None: ...
         def run_script(self, script: Word, arguments: list[Word], folder: str | None) -> None: ...
+        def may_have_changed(self, path: str) -> bool: ...
         def export(self, assignment: Word, step: Step) -> None: ...
 
 
@@ -59,9 +60,13 @@ class Call:
             return path
         return None if self.folder is None else os.path.join(self.folder, path)
 
+    def may_have_changed(self, path: str) -> bool:
+        """Whether an earlier part of the same command line may have written this file."""
+        return self.shell.may_have_changed(path)
+
     def reads(self, word: Word, *, tree: bool = False) -> None:
         # With the folder unknown, a secret can still be told by its name.
-        for path in _spellings(word) or ([word.suffix] if word.suffix[:1] == "/" else []):
+        for path in _spellings(word) or filter(None, [word.suffix]):
             self._add(Effect(effects.READ, self.locate(path) or "/" + path, tree=tree), word)
 
     def writes(

@@ -9,7 +9,7 @@ from __future__ import annotations
 from remit import globs
 from remit.shell import values
 from remit.shell.parse_words import Assignment, is_name
-from remit.shell.values import DASHLESS, DIGITS, FILLED, SOLID, UNKNOWN, Value, exactly
+from remit.shell.values import DASHLESS, DIGITS, FILLED, NAMES, SOLID, UNKNOWN, Value, exactly
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
@@ -50,7 +50,7 @@ def scalar(run: Invocation, parts: list[Part], span: Span, *, assigning: bool = 
         return UNKNOWN
     if assigning and any(kind == BARE and (":~" in v.text or ":=" in v.text) for kind, v in pieces):
         return UNKNOWN
-    if _names_a_command(pieces):
+    if _names_a_command(pieces) or len(_past_empty_text(pieces)) < len(pieces):
         return Value(DASHLESS)
     return values.concatenate([value for _, value in _with_home(run, pieces)])
 
@@ -73,6 +73,8 @@ def _declaration(run: Invocation, assignment: Assignment) -> Word:
     from remit.shell.variables import assigned_value
 
     value = assigned_value(run, assignment)
+    if any(isinstance(part, tuple) and not part[1] and "{" in part[0] for part in assignment.parts):
+        value = UNKNOWN  # bash expands braces here, though not in a plain assignment
     word = values.concatenate([exactly(assignment.name + "="), value]).word(assignment.span)
     run.declared[word] = assignment.name, value
     return word
@@ -105,6 +107,8 @@ def _facts(word: Word) -> object:
 def _words(run: Invocation, pieces: list[Piece], span: Span, *, zsh: bool) -> list[Word]:
     if zsh and not pieces:  # an empty alternative in braces
         return [Word("", span)]
+    if zsh:
+        pieces = _past_empty_text(pieces)
     if zsh and _names_a_command(pieces):
         return [Word(None, span, prefix="/")]
     pieces = _with_home(run, pieces)
@@ -114,6 +118,14 @@ def _words(run: Invocation, pieces: list[Piece], span: Span, *, zsh: bool) -> li
             rest_pieces = [(BARE, exactly("~" + rest)), *pieces[1:]]
             pieces = [(BARE, exactly(name + "=")), *_with_home(run, rest_pieces)]
     return [_word(run, field, span) for field in _fields(run, pieces, span, zsh)]
+
+
+def _past_empty_text(pieces: list[Piece]) -> list[Piece]:
+    """zsh looks for a leading `~` or `=` after it has expanded the rest."""
+    for at, (kind, value) in enumerate(pieces):
+        if value.text or not value.known:
+            return pieces[at:] if kind == BARE and value.text[:1] in ("~", "=") else pieces
+    return pieces
 
 
 def _names_a_command(pieces: list[Piece]) -> bool:
@@ -173,11 +185,11 @@ def _word(run: Invocation, field: list[Piece], span: Span) -> Word:
         return glob_word(
             run, pattern, Word(None, span, prefix=whole.text[:wild], pattern=whole.text)
         )
-    if field[-1][1].known:
+    if field[-1][1].known and field[-1][1].text[:1] == "/" and wild is None:
         word.suffix = field[-1][1].text
     loose = [value for kind, value in field if kind in (VARIABLE, OUTPUT)]
     spreads = any(kind == SPREAD for kind, _ in field)
-    if spreads or any(not value.traits & (SOLID | DIGITS) for value in loose):
+    if spreads or any(not value.traits & (SOLID | DIGITS | NAMES) for value in loose):
         word.many = word.may_be_option = True
         word.matches = () if spreads else word.matches
     elif loose:

@@ -9,11 +9,12 @@ from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from remit.shell.analysis import Analysis, Outcome
+    from remit.shell.analysis import Analysis, Outcome, Printers
     from remit.shell.parse_compound import Compound
     from remit.shell.syntax import RawWord, Simple, Span
     from remit.shell.values import Value
 
+_PROGRAM_WORK = 8
 # No argument makes these do more than print.
 _INERT = ("echo", "true", "false", ":", "pwd")
 BUILTINS = frozenset(
@@ -57,7 +58,16 @@ class Invocation:
     `world` follows the command's own assignments. `shell_effects` collects for its step.
     """
 
-    __slots__ = ("analysis", "declared", "shell_effects", "span", "stdin", "step", "world")
+    __slots__ = (
+        "analysis",
+        "declared",
+        "fed_by",
+        "shell_effects",
+        "span",
+        "stdin",
+        "step",
+        "world",
+    )
 
     def __init__(self, analysis: Analysis, world: World, span: Span) -> None:
         analysis.allowance.spend(3, span)
@@ -67,6 +77,7 @@ class Invocation:
         self.step = Step(span=span)
         self.shell_effects = self.step.shell_effects
         self.stdin: Word | None = None
+        self.fed_by: Printers | None = None
         self.declared: dict[Word, tuple[str, Value]] = {}  # the operands of `export` and its like
 
     def run(self, node: Simple) -> Outcome:
@@ -110,8 +121,8 @@ class Invocation:
             from remit.shell.functions import call_function
 
             return call_function(self, words)
-        if self.analysis.printers is not None and words:
-            self.analysis.printers.append((words, self))
+        if self.analysis.printers is not None:
+            self.analysis.printers.append((words, self) if words else None)  # as in `$(<file)`
         if name in BUILTINS:
             from remit.shell.builtins import run_builtin
 
@@ -146,6 +157,13 @@ class Invocation:
         call.stdin = self.stdin
         return call
 
+    def may_have_changed(self, path: str) -> bool:
+        from remit.shell.changes import may_have_changed
+
+        return may_have_changed(
+            [step for step in self.analysis.steps if step is not self.step], path
+        )
+
     def nested(self, words: list[Word], folder: str | None) -> Invocation:
         """For the command that this one wraps."""
         start = min(word.span[0] for word in words)
@@ -165,6 +183,7 @@ class Invocation:
         from remit.shell.programs import judge
 
         judge(self.call(words))
+        self.analysis.allowance.spend(_PROGRAM_WORK + len(self.step.effects), self.span)
 
     def run_words(self, words: list[Word], folder: str | None, mode: str) -> None:
         if not words:

@@ -6,7 +6,7 @@ import os
 
 from remit.shell import values
 from remit.shell.syntax import Simple
-from remit.shell.values import COUNTABLE, DASHLESS, DIGITS, FILLED, SOLID, UNKNOWN, Value, exactly
+from remit.shell.values import COUNTABLE, DASHLESS, DIGITS, FILLED, UNKNOWN, Value, exactly
 from remit.shell.variables import look_up
 
 TYPE_CHECKING = False
@@ -18,8 +18,6 @@ if TYPE_CHECKING:
     from remit.shell.words import Word
 
 _PATH = Value(DASHLESS)
-_HASH = Value(DASHLESS | SOLID)
-_REF_NAME = Value(SOLID)
 _COUNT = Value(DASHLESS | DIGITS | COUNTABLE)
 _PATH_PRINTERS = (
     ["brew", "--prefix"],
@@ -32,6 +30,19 @@ _PATH_PRINTERS = (
     ["npm", "root", "-g"],
     ["rustc", "--print", "sysroot"],
 )
+_FIND_TESTS = {
+    "-iname",
+    "-maxdepth",
+    "-mindepth",
+    "-name",
+    "-not",
+    "-o",
+    "-path",
+    "-print",
+    "-prune",
+    "-quit",
+    "-type",
+}
 _MAX_SEQUENCE = 200
 
 
@@ -107,6 +118,31 @@ def _basename(run: Invocation, words: list[Word], texts: list[str | None]) -> Va
     return exactly(name) if name and "\n" not in name else UNKNOWN
 
 
+def _where(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    """`command -v NAME` and `readlink -f PATH`."""
+    flag = "-v" if run.step.words[0] == "command" else "-f"
+    return _absolute_path(run, words[1:], texts) if texts[:1] == [flag] else UNKNOWN
+
+
+def _find(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    options = {text for text in texts if text and text[0] == "-" and not text[1:].isdigit()}
+    return _PATH if options <= _FIND_TESTS and not any(w.may_be_option for w in words) else UNKNOWN
+
+
+def _ls(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    """Without -d, it prints bare names for a folder, and those may start with anything."""
+    flags = "".join(text[1:] for text in texts if text and text[0] == "-")
+    plain = "d" in flags and not flags.strip("1dtr")
+    return _PATH if plain and not any(word.may_be_option for word in words) else UNKNOWN
+
+
+def _head(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    if texts not in (["-1"], ["-n1"], ["-n", "1"]) or not run.fed_by or run.world.functions:
+        return UNKNOWN
+    fed = [_printed(*printer) if printer else UNKNOWN for printer in run.fed_by]
+    return Value(DASHLESS * all(value.traits & DASHLESS for value in fed))
+
+
 def _wc(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     return _COUNT if texts in (["-l"], ["-c"], ["-w"], ["-m"]) else UNKNOWN
 
@@ -153,47 +189,27 @@ def _mktemp(run: Invocation, words: list[Word], texts: list[str | None]) -> Valu
 
 
 def _git(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
-    if texts == ["rev-parse", "--show-toplevel"]:
-        return _top_level(run)
-    if texts in (["branch", "--show-current"], ["rev-parse", "--abbrev-ref", "HEAD"]):
-        return _REF_NAME
-    options = {text for text in texts if text and text[0] == "-"}
-    operands = [values.value_of(word) for word in words[1:] if word.value not in options]
-    if any(word.many or word.may_be_option for word in words):
-        return UNKNOWN
-    if texts[:1] == ["merge-base"] and options <= {"--fork-point"}:
-        return _HASH
-    if texts[:1] == ["rev-list"] and options == {"--count"}:
-        return _COUNT
-    # rev-parse prints back what it cannot resolve, and two lines for a range.
-    named = operands[0].text if len(operands) == 1 and operands[0].known else ".."
-    plain = all(char.isalnum() or char in "/_-.~^@{}" for char in named) and ".." not in named
-    if texts[:1] == ["rev-parse"] and options <= {"--short", "--verify", "-q"} and plain:
-        return UNKNOWN if "^@" in named or "^-" in named else _HASH
-    return UNKNOWN
+    from remit.shell.programs.git_output import printed
 
-
-def _top_level(run: Invocation) -> Value:
-    from remit import repository
-
-    folder = run.world.folder
-    if folder is None or "GIT_DIR" in run.analysis.environment or not os.path.isdir(folder):
-        return _PATH
-    worktree = repository.worktree_of(os.path.realpath(folder))
-    return exactly(worktree.top) if worktree else _PATH
+    return printed(run, words)
 
 
 _FORESEERS: dict[str, Callable[[Invocation, list[Word], list[str | None]], Value]] = {
     "basename": _basename,
     "cat": _cat,
     "cd": _cd,
+    "command": _where,
     "date": _date,
     "dirname": _dirname,
     "echo": _echo,
+    "find": _find,
     "git": _git,
     "grep": _grep,
+    "head": _head,
+    "ls": _ls,
     "mktemp": _mktemp,
     "pwd": _pwd,
+    "readlink": _where,
     "realpath": _absolute_path,
     "seq": _seq,
     "wc": _wc,

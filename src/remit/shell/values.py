@@ -18,6 +18,7 @@ SOLID = 2  # has no blank and no wildcard, so it needs no quotes
 FILLED = 4  # is not empty
 DIGITS = 8  # is a number, perhaps after blanks, or nothing
 COUNTABLE = 16  # runs no code when arithmetic evaluates it
+NAMES = 32  # is a list of names, none with a wildcard or a dash in front
 
 MAX_WORLDS = 12
 MAX_SAMPLES = 10_000
@@ -63,6 +64,7 @@ class Value:
         word = Word(None, span, prefix=self.text, matches=self.samples)
         word.may_be_option = not self.traits & DASHLESS
         word.numeric = bool(self.traits & DIGITS)
+        word.only_names = bool(self.traits & NAMES)
         return word
 
 
@@ -73,7 +75,7 @@ NEVER_ASSIGNED = Value(COUNTABLE)
 
 
 def exactly(text: str) -> Value:
-    number = text.strip().removeprefix("-")
+    number = text[1:] if text[:1] == "-" else text.lstrip(" ")
     traits = (
         DASHLESS * (text[:1] != "-")
         | SOLID * _NOT_SOLID.isdisjoint(text)
@@ -88,6 +90,7 @@ def value_of(word: Word) -> Value:
     if word.value is not None:
         return exactly(word.value)
     traits = DASHLESS * (not word.may_be_option) | (DIGITS | COUNTABLE) * word.numeric
+    traits |= NAMES * word.only_names
     if type(word) is not Word:
         value = Value(traits, word.prefix)
         value.origin = word
@@ -136,7 +139,7 @@ def either(first: Value, second: Value) -> Value:
     """What holds of both."""
     if first is second or first == second:
         return first
-    prefix = os.path.commonprefix([first.text[:256], second.text[:256]])
+    prefix = os.path.commonprefix([first.text[:256], second.text[:256]])  # noqa: RUF071
     return Value(first.traits & second.traits, prefix)
 
 

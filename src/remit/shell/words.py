@@ -9,8 +9,8 @@ class Word:
     `value` is None when it cannot be known. Then `prefix` is the text that it surely starts with,
     `many` says that it may become no word or several, and `may_be_option` that one of those may
     start with a dash. A glob is such a word: `matches` holds the names that it finds just now, and
-    `pattern` its text. Without a `pattern`, `matches` are paths that stand in for the word. It
-    surely ends with `suffix`, and a `numeric` one is a whole number or empty.
+    `pattern` its text. Without a `pattern`, `matches` are paths that stand in for the word. A
+    `suffix` is the end of a path, from a slash on. A `numeric` word is a whole number or empty.
     """
 
     __slots__ = (
@@ -18,6 +18,7 @@ class Word:
         "matches",
         "may_be_option",
         "numeric",
+        "only_names",
         "pattern",
         "prefix",
         "span",
@@ -45,6 +46,7 @@ class Word:
         self.matches = matches
         self.suffix = ""
         self.numeric = False
+        self.only_names = False  # as git prints them: none has a wildcard or a dash in front
 
     def __repr__(self) -> str:
         return f"Word({self.value!r})" if self.value is not None else f"Word({self.prefix!r}…)"
