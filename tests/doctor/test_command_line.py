@@ -23,6 +23,8 @@ def test_live_with_a_client_that_does_nothing_is_a_fault(patient, remit):
 
 
 def test_a_client_path_that_is_no_program_is_an_error(patient, remit):
-    done = remit("doctor", "--client", "nowhere")
-    assert done.returncode == 2
-    assert "nowhere is not a program" in done.stderr
+    patient.write("notes.txt", "")
+    for path, words in (("nowhere", "does not exist"), ("notes.txt", "is not a program")):
+        done = remit("doctor", "--client", path)
+        assert done.returncode == 2
+        assert words in done.stderr

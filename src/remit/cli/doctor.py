@@ -31,7 +31,13 @@ def doctor(
         typer.Option("--live", help="Also prove it on your client: no tokens, key or network."),
     ] = False,
     client: Annotated[
-        Path | None, typer.Option(metavar="PATH", help="The client. Default: `claude` on PATH.")
+        Path | None,
+        typer.Option(
+            metavar="PATH",
+            exists=True,
+            dir_okay=False,
+            help="The client. Default: `claude` on PATH.",
+        ),
     ] = None,
     capture: Annotated[
         Path | None,

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from remit.decide import Context
 from remit.doctor import rejection
-from remit.doctor.client import find_client
+from remit.doctor.client import Client, find_client
 from remit.host.agent_sources import Launch
 from remit.host.locations import Locations
 from remit.host.plugins import Plugin, loaded_plugins
@@ -48,7 +48,12 @@ class Setup:
         }
         self.locations = Locations(self.shell)
         self.shown = self.locations.shown
-        self.client = find_client(client_path, self.locations.home, shell.get("PATH", os.defpath))
+        self._client_path = client_path
+
+    @cached_property
+    def client(self) -> Client | None:
+        search_path = self.shell.get("PATH", os.defpath)
+        return find_client(self._client_path, self.locations.home, search_path)
 
     @cached_property
     def sources(self) -> list[Source]:

@@ -13,7 +13,7 @@ if TYPE_CHECKING:
 
 def client_arguments(environment: Mapping[str, str]) -> list[str]:
     """The client's command line up to its prompt. Empty where it cannot be read."""
-    pid = environment.get("CLAUDE_PID", "")
+    pid = environment.get("CLAUDE_PID") or _starter(environment)
     if not pid.isdecimal():
         return []
     try:
@@ -27,6 +27,18 @@ def client_arguments(environment: Mapping[str, str]) -> list[str]:
     except OSError:
         return []
     return arguments[: arguments.index("--")] if "--" in arguments else arguments
+
+
+def _starter(environment: Mapping[str, str]) -> str:
+    """An old client gives no process id. It is the hook's parent, or that of the hook's shell."""
+    if not environment.get("AI_AGENT", "").endswith("_harness"):  # this is not a hook
+        return ""
+    parent = str(os.getppid())
+    try:
+        name, _, fields = read_bytes(f"/proc/{parent}/stat").rpartition(b")")
+    except OSError:
+        return parent
+    return fields.split()[1].decode() if name.endswith(b"(sh") else parent
 
 
 def client_version(environment: Mapping[str, str]) -> tuple[int, ...]:
