@@ -72,7 +72,7 @@ def test_a_subcommand_gets_the_global_options_from_either_side(parsed):
     arguments = parsed("-q -a ls -lq x -l")
     assert summary(arguments) == "-a |"
     assert summary(arguments.subcommand) == "-q -l -q | x -l"
-    assert arguments.subcommand.name == "tool list"
+    assert arguments.subcommand.name == "tool ls"
 
 
 @pytest.mark.parametrize(

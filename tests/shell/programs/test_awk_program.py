@@ -55,6 +55,9 @@ def test_a_program_that_only_prints_has_no_findings(program):
         ('{print > "/dev/stderr" $1}', ("write", None)),
         ('{print > "\\157ut"}', ("write", None)),
         ('BEGIN {while ((getline line < ".env") > 0) print line}', ("read", ".env")),
+        ('BEGIN {system ("ls")}', ("run", "ls")),
+        ('{print | "sort"}', ("run", "sort")),
+        ('BEGIN {while (("ls" | getline line) > 0) n++}', ("run", "ls")),
         ('BEGIN {print ENVIRON["HOME"]}', ("environment", "HOME")),
         ("BEGIN {for (name in ENVIRON) print name}", ("environment", None)),
     ],
@@ -66,9 +69,11 @@ def test_what_a_program_writes_or_reads_is_found(program, finding):
 @pytest.mark.parametrize(
     "program",
     [
-        'BEGIN {system ("x")}',
+        'BEGIN {system("ls " $1)}',
+        'BEGIN {"rm " "ls" | getline}',
+        'BEGIN {ENVIRON["PATH"] = "."; system("ls")}',
         'BEGIN {print 1system("x")}',
-        '{print | "sh"}',
+        '{print | "sort" $1}',
         'BEGIN {"x" |& getline}',
         'BEGIN {f = "sys" "tem"; @f("x")}',
         '@load "filefuncs"',
@@ -84,7 +89,8 @@ def test_a_program_that_runs_code_or_is_ambiguous_is_unproven(program):
 
 @given(st.text() | st.lists(st.sampled_from(OPERANDS + JOINTS + EFFECTS)).map("".join))
 def test_any_text_gets_an_answer(program):
-    assert {kind for kind, _ in scan(program)} <= {"read", "write", "environment", "unproven"}
+    kinds = {kind for kind, _ in scan(program)}
+    assert kinds <= {"read", "write", "environment", "run", "unproven"}
 
 
 def gawk_finds_an_effect(program):

@@ -76,3 +76,7 @@ def test_json_tool_is_unproven_where_the_folder_shadows_a_module(shadow, tmp_pat
     (tmp_path / shadow).touch()
     assert is_unproven("python3 -m json.tool a", tmp_path)
     assert not is_unproven("python3 -I -m json.tool a", tmp_path)
+
+
+def test_json_tool_is_unproven_after_a_write_of_json_py(tmp_path):
+    assert is_unproven("echo 1 > json.py; python3 -m json.tool a", tmp_path)

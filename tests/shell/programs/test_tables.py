@@ -1,13 +1,15 @@
 """Every table is well formed, and its own examples hold."""
 
 import importlib
+import random
+import shlex
 
 import pytest
 
 from remit.errors import RemitError
 from remit.shell import programs
 from remit.shell.programs.tables import compile_tables, read_table
-from tests.shell.programs.judging import beyond_reading
+from tests.shell.programs.judging import beyond_reading, effects_of
 
 PROGRAMS = {
     name: program
@@ -37,6 +39,37 @@ def test_a_table_has_examples_and_they_hold(name, folder):
     assert passes or fails
     assert {line: found for line in passes if (found := beyond_reading(line, folder))} == {}
     assert [line for line in fails if not beyond_reading(line, folder)] == []
+
+
+ODD_WORDS = [
+    "''",
+    "-",
+    "--",
+    "=",
+    "{}",
+    "';'",
+    "+",
+    ".",
+    "/",
+    "é",
+    "a/",
+    '"$x"',
+    "$x",
+    "*",
+    '-"$x"',
+]
+
+
+@pytest.mark.parametrize("name", [name for name, program in PROGRAMS.items() if program.handler])
+def test_a_handler_copes_with_any_arguments(name, folder):
+    generator = random.Random(name)
+    options = [shlex.quote(option) for option in programs.find_entry(name).get("options", {})]
+    lines = examples(name, "passes") + examples(name, "fails")
+    known = [shlex.quote(word) for line in lines for word in line.split()[1:]]
+    for _ in range(60):
+        pools = generator.choices([ODD_WORDS, options, known], k=generator.randint(0, 6))
+        line = " ".join([name, *[generator.choice(pool) for pool in pools if pool]])
+        assert all(effect.span[1] <= len(line) for effect in effects_of(line, folder))
 
 
 def test_every_handler_exists():

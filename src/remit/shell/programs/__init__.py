@@ -32,7 +32,13 @@ _SYSTEM_FOLDERS = frozenset(
     }
 )
 
-_packed: dict[str, bytes] = {}
+# Each of these has a cache file of its own, which spares most calls the reading of all the tables.
+_FREQUENT = ("cat", "find", "git", "grep", "head", "ls", "nl", "rg", "sed", "sort", "tail", "wc")
+
+# What this process has read so far.
+_frequent: dict[str, bytes] = {}
+_all: dict[str, bytes] = {}
+_fingerprint: list[tuple[int, ...]] = []
 
 
 def judge(call: Call) -> None:
@@ -64,22 +70,29 @@ def _runs_remit_module(call: Call) -> bool:
 
 
 def find_entry(name: str) -> Entry | None:
-    if not _packed:
-        _packed.update(_load())
-    return marshal.loads(_packed[name]) if name in _packed else None
+    if name in _FREQUENT and name not in _frequent:
+        _frequent[name] = hotpath.cached(f"program-{name}", _sources(), lambda: _load()[name])
+    packed = _frequent.get(name) or _load().get(name)
+    return None if packed is None else marshal.loads(packed)
 
 
 def table_files() -> list[str]:
     return [f"{FOLDER}/{name}" for name in sorted(os.listdir(FOLDER)) if name.endswith(".toml")]
 
 
-def _load() -> dict[str, bytes]:
-    files = table_files()
+def _sources() -> list[tuple[int, ...]]:
+    if not _fingerprint:
+        _fingerprint.extend(hotpath.fingerprint([*table_files(), f"{FOLDER}/tables.py"]))
+    return _fingerprint
 
+
+def _load() -> dict[str, bytes]:
     def build() -> dict[str, bytes]:
         hotpath.enable_libraries()
         from remit.shell.programs.tables import compile_tables
 
-        return compile_tables(files)
+        return compile_tables(table_files())
 
-    return hotpath.cached("programs", hotpath.fingerprint([*files, f"{FOLDER}/tables.py"]), build)
+    if not _all:
+        _all.update(hotpath.cached("programs", _sources(), build))
+    return _all

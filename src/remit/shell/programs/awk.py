@@ -35,6 +35,8 @@ def _report_program(call: Call, program: Word) -> None:
     for kind, text in scan(program.value):
         if kind == "unproven":
             call.unproven(program, text or "")
+        elif kind == "run":
+            call.runs_script(kinds.literal(text or "", program), [])
         elif kind != "environment":
             path = kinds.unknown(program) if text is None else kinds.literal(text, program)
             _report_file(call, kind, path)

@@ -20,8 +20,8 @@ _WITHOUT_THESE_IT_ONLY_PRINTS = (">", "|", "@", "system", "getline", "extension"
 
 
 def scan(program: str) -> list[Finding]:
-    """Findings: "read" or "write" with a path, "environment" with a variable, "unproven" with a
-    reason. A path or variable that cannot be known is None. Linear; never raises.
+    """Findings: "read" or "write" with a path, "environment" with a variable, "run" with a shell
+    command, "unproven" with a reason. What cannot be known is None. Linear; never raises.
     """
     if not any(mark in program for mark in _WITHOUT_THESE_IT_ONLY_PRINTS):
         return []
@@ -55,14 +55,27 @@ def _redirections(tokens: list[str]) -> Iterator[Finding]:
 
 
 def _escapes(tokens: list[str]) -> Iterator[Finding]:
+    may_set_variables = "ENVIRON" in tokens or "SYMTAB" in tokens
     for index, token in enumerate(tokens):
         if token in ("|", "|&", "system"):
-            yield "unproven", "has awk run a command"
+            command = None if may_set_variables else _command(tokens, index)
+            yield ("run", command) if command else ("unproven", "has awk run a command")
         elif token == "@" or tokens[index : index + 2] == ["extension", "("]:
             yield "unproven", "has awk load or call code that cannot be known"
         elif token == "ENVIRON":
             is_indexed = tokens[index + 1 : index + 2] == ["["]
             yield "environment", _lone_string(tokens, index + 2, ("]",)) if is_indexed else None
+
+
+def _command(tokens: list[str], index: int) -> str | None:
+    """What a pipe or `system` runs, if that is one plain string."""
+    following = tokens[index + 1 : index + 2]
+    if tokens[index] == "system":
+        return _lone_string(tokens, index + 2, (")",)) if following == ["("] else None
+    if following != ["getline"]:
+        return _lone_string(tokens, index + 1, _STATEMENT_ENDS)
+    stands_alone = index >= 2 and tokens[index - 2] in ("(", "{", ";", "\n")
+    return _lone_string(tokens, index - 1, ("|",)) if stands_alone else None
 
 
 def _lone_string(tokens: list[str], index: int, followers: tuple[str, ...]) -> str | None:

@@ -15,8 +15,6 @@ if TYPE_CHECKING:
 
     Slots = tuple[tuple[str, str], ...]
 
-_END_THE_OPTIONS = "Spell it out, or put `--` before the operands."
-
 
 def judge_entry(call: Call, entry: Entry) -> None:
     folder = call.folder
@@ -42,14 +40,24 @@ def _judge(call: Call, arguments: Arguments) -> None:
     unlisted = entry.get("unlisted", "unproven")
     if not effect or unlisted not in effect[0]:
         for word, reason in arguments.faults:
-            advice = _END_THE_OPTIONS if word.may_be_option and word.prefix[:1] != "-" else ""
-            (call.forbidden if unlisted == "forbidden" else call.unproven)(word, reason, advice)
+            report = call.forbidden if unlisted == "forbidden" else call.unproven
+            report(word, *_explained(word, reason, entry))
     if "handler" in entry:
         module, _, function = entry["handler"].partition(":")
         handlers = __import__(f"{__package__}.{module}", fromlist=["*"])
         getattr(handlers, function or "judge")(call, arguments)
     if arguments.subcommand is not None:
         _judge(call, arguments.subcommand)
+
+
+def _explained(word: Word, reason: str, entry: Entry) -> tuple[str, str]:
+    """A fault's reason, and advice."""
+    if word.value is not None or not word.may_be_option or word.prefix.startswith("-"):
+        return reason, entry.get("unlisted_advice", "")
+    advice = "Put `--` before the operands."
+    if isinstance(word, kinds.Supplied):
+        return f"passes on text that {reason}", advice
+    return reason, advice
 
 
 def _choose(arguments: Arguments, key: str) -> tuple[Any, Word]:

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from remit.shell.programs import kinds
-from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.call import Call
     from remit.shell.programs.arguments import Arguments
+    from remit.shell.words import Word
 
     Primary = tuple[Word, list[Word]]
 
@@ -193,4 +193,6 @@ def _substituted(word: Word, found: kinds.Found, marks: tuple[str, ...]) -> Word
         if rest[1] == "/":
             return kinds.Found(found.matches, names, word, many=found.many, escapes=found.escapes)
     may_be_option = prefix.startswith("-") or text.startswith(("{/}", "{/.}"))
-    return Word(None, word.span, prefix=prefix, many=found.many, may_be_option=may_be_option)
+    return kinds.Supplied(
+        None, word.span, prefix=prefix, many=found.many, may_be_option=may_be_option
+    )

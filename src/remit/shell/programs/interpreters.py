@@ -25,15 +25,16 @@ def python(call: Call, arguments: Arguments) -> None:
     module = command[0]
     if module.value not in _KNOWN_MODULES:
         call.unproven(module, "is a module, which may do anything")
-    elif not arguments.has("-I", "-P") and _may_shadow_modules(call.folder):
+    elif not arguments.has("-I", "-P") and _may_shadow_modules(call):
         reason = "may import code from the current folder"
         call.unproven(module, reason, "Add -I before -m.")
     call.runs(command, PLAINLY if module.value in _KNOWN_MODULES else OPAQUELY)
 
 
-def _may_shadow_modules(folder: str | None) -> bool:
+def _may_shadow_modules(call: Call) -> bool:
     """`python -m` looks in the current folder before the standard library."""
-    if folder is None:
+    folder = call.folder
+    if folder is None or call.may_have_changed(f"{folder}/json.py"):
         return True
     try:
         names = os.listdir(folder)

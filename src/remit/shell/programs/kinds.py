@@ -51,6 +51,12 @@ class Found(Word):
         self.escapes = escapes
 
 
+class Supplied(Word):
+    """A word that `xargs` or `find` fills in from its input or with a file's name."""
+
+    __slots__ = ()
+
+
 def report(call: Call, kind: str, word: Word) -> None:
     """Report what a program does with one value."""
     if kind in _PATHS:

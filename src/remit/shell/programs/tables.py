@@ -58,6 +58,7 @@ class Program(Outcome):
     order: Literal["anywhere", "first", "platform", "none"] | None = None
     alone: str | None = None
     unlisted: Literal["unproven", "forbidden"] | None = None
+    unlisted_advice: str = ""
     cases: list[Case] = []
     commands: dict[str, Program] = {}
     handler: str = ""
@@ -126,6 +127,7 @@ def _entry(
         "single_dash": not program.clusters,
         "detached": program.clusters == "detached",
         "dashless": program.dashless,
+        "unlisted_advice": program.unlisted_advice,
         "handler": program.handler,
         "cases": [_case(case, shared | own) for case in program.cases],
         **_outcome(program),

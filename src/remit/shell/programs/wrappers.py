@@ -33,7 +33,10 @@ def xargs(call: Call, arguments: Arguments) -> None:
         elif not appends:
             command = replaced
     if appends:
-        command = [*command, Word(None, arguments.word.span, many=True, may_be_option=True)]
+        command = [
+            *command,
+            kinds.Supplied(None, arguments.word.span, many=True, may_be_option=True),
+        ]
     call.runs(command)
 
 
@@ -49,7 +52,9 @@ def _with_input(word: Word, mark: str, *, many: bool) -> Word:
     prefix = (word.value or word.prefix).partition(mark)[0]
     may_be_option = prefix[:1] in ("", "-")
     many = many or word.many
-    replaced = Word(None, word.span, prefix=prefix, many=many, may_be_option=may_be_option)
+    replaced = kinds.Supplied(
+        None, word.span, prefix=prefix, many=many, may_be_option=may_be_option
+    )
     replaced.suffix = (word.value or word.suffix).rpartition(mark)[2]
     return replaced
 
@@ -85,11 +90,14 @@ def shell(call: Call, arguments: Arguments) -> None:
                 call.runs_script(call.stdin, [])
         return
     script, *rest = arguments.operands
-    if (script.value or script.prefix or "+").startswith("+") and script.value != "":
-        call.unproven(script, f"may be an option or a script of {arguments.name}")
+    if isinstance(script, kinds.Supplied):
+        advice = """Pass the name as an argument: `sh -c 'cat "$1"' _ {}`."""
+        call.unproven(script, "runs text that cannot be known as part of a script", advice)
+    elif (script.value or script.prefix).startswith("+"):
+        call.unproven(script, f"is not a known option of {arguments.name}")
     elif arguments.has("-c"):
         call.runs_script(script, rest)
-    elif arguments.has("-n"):
+    elif arguments.has("-n") and (script.value or script.prefix or script.matches):
         call.reads(script)
     else:
         call.unproven(script, "is a script, which may do anything")
