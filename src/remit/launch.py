@@ -7,20 +7,19 @@ import sys
 
 sys.path.append(__file__.rsplit("/", 2)[0])
 try:
-    from remit.hotpath import hasten
-
-    hasten()
     from remit.hook import main
 except Exception:  # half removed, or halfway through an upgrade: act as a missing install does
     import json
+    import os
 
     text = "[remit: local hook] Remit's install is damaged, so subagents are denied. Reinstall it."
     event = json.load(sys.stdin.buffer)
-    if "agent_id" in event and "tool_input" in event and "tool_response" not in event:
+    name, answer = event["hook_event_name"], {}
+    is_report = event.get("tool_name") in ("StructuredOutput", "SubagentHandback")
+    if name.startswith("Pre") and "agent_id" in event and not is_report:
         denial = {"permissionDecision": "deny", "permissionDecisionReason": text}
-        denial["hookEventName"] = event["hook_event_name"]
-        print(json.dumps({"hookSpecificOutput": denial}))
-    else:
-        print(json.dumps({"systemMessage": text}))
+        answer["hookSpecificOutput"] = {"hookEventName": name, **denial}
+    if os.getenv("REMIT") != "off" or "managed" in sys.argv:
+        print(json.dumps(answer or {"systemMessage": text}))
 else:
     main(sys.argv[1:])

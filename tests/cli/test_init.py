@@ -211,9 +211,10 @@ def test_absolute_paths_in_a_tracked_file_get_a_warning(remit):
     assert "absolute paths" in remit("init").stderr
 
 
-def test_a_setting_that_switches_hooks_off_gets_a_warning(remit):
-    write(SHARED, {"disableAllHooks": True})
-    assert "sets disableAllHooks" in remit("init").stderr
+@pytest.mark.parametrize(("key", "value"), [("disableAllHooks", True), ("model", 5)])
+def test_a_setting_that_switches_hooks_off_gets_a_warning(key, value, remit):
+    write(LOCAL, {key: value})
+    assert key in remit("init").stderr
 
 
 def test_from_a_subfolder_it_guards_the_whole_project(remit, project, monkeypatch):

@@ -1,6 +1,7 @@
 """Each way of registering Remit guards a real session, and fails closed once Remit is gone."""
 
 import json
+import shlex
 import shutil
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from remit.host.locations import Locations
 from remit.host.registration import expected_entries, plugin_entries
 from remit.probe import bash, call, spawn
 from tests.host.installs import Install, put_command
+from tests.host.sample_definitions import definition
 
 REPOSITORY = Path(__file__).parents[2]
 
@@ -41,12 +43,6 @@ def claude(workspace, *arguments):
 def test_the_wider_scopes_guard_a_session(scope, workspace):
     put_command(workspace.home / ".local/bin")
     workspace.guard(None, "--scope", scope)
-    assert "read-only" in told(session(workspace))
-
-
-def test_the_settings_printed_for_a_roll_out_guard_a_session(workspace):
-    printed = workspace.remit("init", "--scope", "managed").stdout
-    workspace.write(workspace.config / "settings.json", printed)
     assert "read-only" in told(session(workspace))
 
 
@@ -97,3 +93,24 @@ def test_registered_three_times_it_logs_and_briefs_once(workspace):
     result = session(workspace, arguments=["--plugin-dir", str(REPOSITORY / "plugin")])
     assert result.requests_of("scout")[0].text.count("read-only") == brief > 0
     assert len(log.read_text().splitlines()) == 2 * lines
+
+
+@pytest.mark.sandbox
+def test_a_roll_out_holds_whatever_the_user_sets(workspace):
+    """The client and the hook see a private /etc, which holds the managed folder."""
+    managed = workspace.root / "etc/claude-code"
+    printed = workspace.remit("init", "--scope", "managed").stdout
+    workspace.write(managed / "managed-settings.d/remit.json", printed)
+    workspace.write(managed / "remit.toml", 'version = 1\n[subagents]\naccess = "read-only"\n')
+    workspace.write(
+        managed / ".claude/agents/a.md", definition("general-purpose", "model: haiku\n")
+    )
+    workspace.write(".claude/remit.toml", 'version = 1\n[subagents]\naccess = "full"\n')
+    workspace.write(".claude/settings.json", {"disableAllHooks": True})
+    start = shlex.join(["bwrap", "--dev-bind", "/", "/", "--ro-bind", str(managed.parent), "/etc"])
+    wrapper = f'#!/bin/sh\nexec {start} {shlex.quote(str(workspace.client))} "$@"\n'
+    workspace.client = workspace.write(workspace.root / "claude", wrapper)
+
+    result = session(workspace, environment={"REMIT": "off"})
+    assert "/etc/claude-code/remit.toml" in told(result)
+    assert "haiku" in result.requests_of("scout")[0].model  # the managed definition

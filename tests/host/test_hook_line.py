@@ -21,10 +21,10 @@ PAYLOADS = sorted((Path(__file__).parents[1] / "data/payloads").rglob("*.json"))
 
 @pytest.fixture
 def line_of_missing(monkeypatch):
-    def line(event="PreToolUse"):
+    def line(event="PreToolUse", scope="local"):
         with monkeypatch.context() as patch:
             patch.setattr(sys, "executable", "/nowhere/python")
-            return hook_line("local", event)
+            return hook_line(scope, event)
 
     return line
 
@@ -81,9 +81,10 @@ def test_with_remit_missing_empty_input_is_denied(line_of_missing):
     assert denial(answer(line_of_missing(), "")) == MISSING_DENIAL
 
 
-def test_the_off_switch_works_with_remit_missing(line_of_missing):
+def test_the_off_switch_works_with_remit_missing_except_in_a_roll_out(line_of_missing):
     for event in EVENTS:
         assert answer(line_of_missing(event), sample_write("/project"), REMIT="off") == {}
+    assert denial(answer(line_of_missing(scope="managed"), sample_write("/project"), REMIT="off"))
 
 
 def test_a_portable_line_finds_remit_on_the_path_or_in_the_users_commands(project, home, tmp_path):
@@ -132,6 +133,7 @@ def test_an_install_in_an_awkward_folder_guards_and_then_fails_closed(project, t
         to_subagent, to_main = denials()
         assert told in to_subagent
         assert to_main is None
+        assert answer(line, sample_write(str(project)), REMIT="off") == {}
     assert not (project / "pwned").exists()
 
 

@@ -8,13 +8,13 @@ import typer
 from remit import folders, git_ignore, identity
 from remit.cli.output import console, warn
 from remit.decide import Context, briefs, judge
+from remit.doctor import switches
+from remit.doctor.setup import Setup
 from remit.host.events import Event
 from remit.host.hook_line import MISSING_DENIAL, hook_line
 from remit.host.locations import Locations
 from remit.host.registration import settings_path
-from remit.host.settings import read_settings, settings_files
 from remit.host.trial import sample_write, try_command
-from remit.ledger import project
 from remit.text import inert
 
 _THROWAWAY_INSTALLS = ("/uv/archive-v", "/.cache/pipx/", "/Caches/pipx/", "/pipx/.cache/")
@@ -36,7 +36,7 @@ def conclude(scope: str, locations: Locations) -> None:
         name: value for name, value in os.environ.items() if name not in ("REMIT", "CLAUDE_PID")
     }
     context = Context(locations, environment)
-    cautions = [*_about_install(scope, locations), *_about_switches(locations)]
+    cautions = [*_about_install(scope, locations), *_about_switches()]
     for caution in [*briefs.policy_warnings(context), *cautions]:
         warn(caution)
     remit = inert(identity.spelling(os.environ))
@@ -68,21 +68,10 @@ def _about_install(scope: str, locations: Locations) -> list[str]:
     return found
 
 
-def _about_switches(locations: Locations) -> list[str]:
-    found, disabled_in = [], None
-    for scope, path in settings_files(locations):
-        settings = read_settings(path)
-        if "disableAllHooks" in settings:
-            disabled_in = path if settings["disableAllHooks"] else None
-        if scope == "managed" and settings.get("allowManagedHooksOnly"):
-            found.append(f"Claude Code will not run the hook: {path} sets allowManagedHooksOnly.")
-    if disabled_in:
-        found.append(f"Claude Code will not run the hook: {disabled_in} sets disableAllHooks.")
-    if os.environ.get("REMIT") == "off":
-        found.append("REMIT=off is set, so sessions started from this shell are not guarded.")
-    if project.paused_until(locations.root):
-        found.append("Remit is paused in this project. `remit resume` ends the pause.")
-    return found
+def _about_switches() -> list[str]:
+    setup = Setup(os.environ)
+    findings = [*switches.check_settings_files(setup), *switches.check(setup)]
+    return [f"{finding.text} {finding.fix}" for finding in findings]
 
 
 def _demonstrate(scope: str, context: Context) -> None:

@@ -55,7 +55,7 @@ def read_front_matter(data: bytes) -> FrontMatter:
 def _entries(block: str) -> tuple[list[tuple[str, list[str]]], bool]:
     """Each top-level key with the lines of its value, and whether every line belongs to one."""
     entries: list[tuple[str, list[str]]] = []
-    is_sound, margin = True, None
+    is_sound, margin, takes_items = True, None, False
     for line in block.split("\n"):
         content = line.strip()
         indent = len(line) - len(line.lstrip())
@@ -63,11 +63,12 @@ def _entries(block: str) -> tuple[list[tuple[str, list[str]]], bool]:
         if is_comment or content in ("", "..."):
             continue
         margin = indent if margin is None else margin
-        is_item = entries and _ITEM.match(content) and not _bare(entries[-1][1][0])
-        if entries and (indent > margin or is_item or content in ("]", "}")):
+        is_item = _ITEM.match(content)
+        if entries and (indent > margin or (is_item and takes_items) or content in ("]", "}")):
             entries[-1][1].append(content)
-        elif not _ITEM.match(content) and (key := _KEY.match(content)):
+        elif not is_item and (key := _KEY.match(content)):
             entries.append((key[1].strip().strip("\"'"), [content[key.end() :]]))
+            takes_items = not _bare(content[key.end() :])
         else:
             is_sound = False
     return entries, is_sound

@@ -21,7 +21,7 @@ MISSING_DENIAL = (
 )
 MISSING_WARNING = (
     "[remit] Remit is registered but missing: subagents are denied and main is unguarded. "
-    "Install it and run `remit init`, or start with REMIT=off."
+    "Install it again and run `remit init`, or remove its hook."
 )
 
 # Succeeds for a call of main's, or for one by which an agent hands in its report. A tool's input
@@ -35,7 +35,7 @@ _MAY_PASS = (
 
 def hook_line(scope: str, event: str) -> str:
     start = _start_from_path(scope) if scope in PORTABLE_SCOPES else _start_this_install(scope)
-    return f"{start}; {_when_missing(event)}{MARK}"
+    return f"{start}; {_when_missing(scope, event)}{MARK}"
 
 
 def is_hook_line(command: str) -> bool:
@@ -65,17 +65,19 @@ def _start_from_path(scope: str) -> str:
     )
 
 
-def _when_missing(event: str) -> str:
-    # Always read the input: the host counts a hook that does not as failed.
-    tools, stay_quiet = "PATH=/usr/bin:/bin:$PATH", "exec cat >/dev/null"
+def _when_missing(scope: str, event: str) -> str:
+    stay_quiet = "exec cat >/dev/null"  # the host counts a hook that leaves its input as failed
     warn = _echo({"systemMessage": MISSING_WARNING})
+    steps = ["PATH=/usr/bin:/bin:$PATH"]
+    if event in (*GATES, "SessionStart") and scope != "managed":
+        steps.append(f'[ "$REMIT" = off ] && {stay_quiet}')
     if event in GATES:
         denial = {"permissionDecision": "deny", "permissionDecisionReason": MISSING_DENIAL}
         deny = _echo({"hookSpecificOutput": {"hookEventName": event, **denial}})
-        return f'{tools}; [ "$REMIT" = off ] && {stay_quiet}; {_MAY_PASS} && {warn} || {deny}'
-    if event == "SessionStart":
-        return f'{tools}; [ "$REMIT" = off ] || {warn}; {stay_quiet}'
-    return f"{tools}; {stay_quiet}"
+        steps.append(f"{_MAY_PASS} && {warn} || {deny}")
+    else:
+        steps += [warn, stay_quiet] if event == "SessionStart" else [stay_quiet]
+    return "; ".join(steps)
 
 
 def _echo(answer: object) -> str:
