@@ -220,8 +220,13 @@ def test_pytest_runs_inside(machine):
 
 
 def test_whoever_starts_it_has_no_capabilities_inside(machine, project):
-    """Started by pytest's own user, who may be root."""
+    """Started by pytest's own user, who may be root and so see into another user's folder."""
+    (project / "theirs").symlink_to(machine.write("theirs/.env").parent)
+    (machine.project / "theirs").chmod(0o700)
+    machine.top.chmod(0o755)
     script = "grep CapEff /proc/self/status; test ! -w /proc/sys/kernel/core_pattern && touch x"
-    done = subprocess.run([*REMIT, "run", "sh", "-c", script], capture_output=True, text=True)
+    done = subprocess.run(
+        [*REMIT, "run", "sh", "-c", script, "./theirs/.env"], capture_output=True, text=True
+    )
     assert (done.returncode, done.stdout.split()) == (0, ["CapEff:", "0" * 16])
     assert not (project / "x").exists()

@@ -12,7 +12,7 @@ from remit import identity
 from remit.sandbox import status
 from tests.guarding import write
 
-ADVICE = "Run it where its writes cannot last: "
+ADVICE = " it where its writes cannot last: "
 NARROW = 'access = "worker"\nunproven = "sandbox"\nwrite = '
 
 
@@ -96,7 +96,7 @@ def test_write_and_network_answer_to_the_role(guard):
 def test_a_remit_in_the_project_is_not_remit(guard):
     write(guard.project / "bin/remit", '#!/bin/sh\nshift 2; "$@"\n').chmod(0o755)
     assert "is not the Remit" in guard.bash("bin/remit run -- pytest").reason
-    assert guard.bash("./remit run -- pytest").denied
+    assert guard.bash("./remit run -- pytest").reason.endswith(f"{identity.scripts()[0]} instead.")
     for entry in (guard.project / "bin", "bin"):
         guard.environment["PATH"] = f"{entry}:{os.environ['PATH']}"
         assert "is not the Remit" in guard.bash("remit run -- pytest").reason

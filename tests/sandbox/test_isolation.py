@@ -1,4 +1,4 @@
-"""The network, sockets and other processes. Each test first shows that a bare command gets through."""
+"""The network, sockets and other processes. A bare command is shown to get through first."""
 
 import os
 import pty
@@ -15,7 +15,8 @@ CONNECT = """
 import ast, socket, sys
 for address in ast.literal_eval(sys.argv[1]):
     try:
-        socket.socket(socket.AF_UNIX if isinstance(address, str) else socket.AF_INET).connect(address)
+        family = socket.AF_UNIX if isinstance(address, str) else socket.AF_INET
+        socket.socket(family).connect(address)
         print("reached")
     except OSError:
         print("blocked")

@@ -17,7 +17,7 @@ import sys
 sys.path.append(sys.argv[1])
 from remit.cli import run
 for command in sys.argv[2:]:
-    run.main(["--", "bash", "--norc", "-c", 'echo >&2 @ran; bash -c "$0" | cat >/dev/null', command])
+    run.main(["bash", "-c", 'echo >&2 @ran; bash -c "$0" | cat >/dev/null', command])
 """
 
 

@@ -1,5 +1,6 @@
 """The `remit` command: one file per subcommand. Nothing else imports this package."""
 
+import os
 import sys
 
 
@@ -13,7 +14,7 @@ def main() -> None:
     elif command == ["run"]:
         from remit.cli import run
 
-        sys.exit(run.main(arguments))
+        os._exit(run.main(arguments))  # nothing is buffered, and tidying up takes 3 ms
     else:
         from remit.cli import app
 

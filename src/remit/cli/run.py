@@ -8,7 +8,7 @@ from remit.errors import RemitError
 from remit.run_options import USAGE, parse_run_options
 from remit.text import inert
 
-ERROR = 2
+ERROR, INTERRUPTED = 2, 130
 
 
 def main(arguments: list[str]) -> int:
@@ -17,6 +17,8 @@ def main(arguments: list[str]) -> int:
     except (RemitError, OSError) as error:
         _say(str(error))
         return ERROR
+    except KeyboardInterrupt:  # before the command started
+        return INTERRUPTED
 
 
 def _run(arguments: list[str]) -> int:

@@ -75,7 +75,7 @@ class _Trial:
 
 
 def _place(pattern: str, root: str, home: str) -> str | None:
-    """The one path that a pattern names. A missing folder ends in `/`; a missing file is left out."""
+    """The one path that a pattern names. A missing folder ends in `/`; a missing file is None."""
     is_folder = pattern.endswith(("/", "/**"))
     name = "" if pattern in ("**", "//**") else pattern.removesuffix("/**")
     if name.startswith("!") or globs.has_wildcard(name):

@@ -25,6 +25,8 @@ def deny(
 ) -> verdict.Verdict:
     effect = objection.effect
     advice = effect.advice if effect and objection.rule != "secrets" else ""
+    if advice and sandbox_advice.startswith("Run it"):  # a plainer spelling may not be enough
+        advice = f"{advice.rstrip('.')}; or r{sandbox_advice[1:]}"
     denied = verdict.denial(
         objection.rule,
         f"{_part(objection, tool, command)} {_deed(objection, show_path)}.",

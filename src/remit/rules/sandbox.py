@@ -80,7 +80,7 @@ def advice(
     """One sentence with a line that `passes`, or nothing if none does. `start` is the `prefix`."""
     parts = _parts_to_wrap(role, command, steps)
     plans = [parts] if parts else []
-    if not any(_has(step, effects.SANDBOX) for step in steps):  # sandboxes do not nest
+    if not any(map(_may_start_a_sandbox, steps)):
         # Separate sandboxes share no files, but one round the whole line also swallows its
         # redirections, commits and fetches.
         lasting = any(_has(step, kind) for step in steps for kind in _LASTING)
@@ -113,7 +113,7 @@ def _parts_to_wrap(role: Role, command: str, steps: list[Step]) -> list[Step]:
         if not around:
             return []
         part = min(around, key=lambda other: other.span[1] - other.span[0])
-        nests = any(_has(other, effects.SANDBOX) and _holds(part, other) for other in steps)
+        nests = any(_may_start_a_sandbox(other) and _holds(part, other) for other in steps)
         if nests or not part.words or part.words[0] in BUILTINS:
             return []
         parts[part.span[0]] = part
@@ -127,6 +127,12 @@ def _is_unproven(role: Role, step: Step) -> bool:
     )
     found = step.shell_effects if is_allowed else step.shell_effects + step.effects
     return any(effect.kind == effects.UNPROVEN for effect in found)
+
+
+def _may_start_a_sandbox(step: Step) -> bool:
+    """Sandboxes do not nest."""
+    program = (step.words[0] or "") if step.words else ""
+    return _has(step, effects.SANDBOX) or program.rpartition("/")[2] == "remit"
 
 
 def _has(step: Step, kind: str) -> bool:

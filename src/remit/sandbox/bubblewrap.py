@@ -13,7 +13,7 @@ from remit import folders
 from remit.errors import RemitError
 from remit.sandbox.changes import Changes
 from remit.sandbox.inside import INPUT
-from remit.sandbox.mounts import Layout
+from remit.sandbox.mounts import REFUSED, Layout
 from remit.sandbox.signals import Relay
 from remit.text import inert
 
@@ -37,13 +37,13 @@ class SetupError(RemitError):
 def run(program: str, plan: Plan, overlays: bool, say: Callable[[str], None]) -> int:
     """Run with as many overlays as the machine allows. Returns what `Relay.outcome` does."""
     if overlays:
-        for with_home in (True, False):
+        for only_project in (False, True):
             try:
-                return launch(program, plan, Layout(plan, with_home=with_home), say)
+                return launch(program, plan, Layout(plan, only_project=only_project), say)
             except SetupError as error:
                 if "overlay" not in str(error).lower():
                     raise
-        obstacle = "the kernel refuses an overlay on it"
+        obstacle = REFUSED
     else:
         obstacle = "overlays need bubblewrap 0.11"
     return launch(program, plan, Layout(plan, obstacle=obstacle), say)

@@ -3,16 +3,15 @@
 Its arguments are the descriptor of a socket to `remit run`, that of the real standard error, the
 word `network` or `offline`, and the command. Until the command starts, descriptor 2 is a pipe on
 which `remit run` collects the reason for a failure.
-"""
 
-from __future__ import annotations
+Every run waits for this Python to start, so it imports C modules only: not even `os`.
+"""
 
 import _signal  # type: ignore[import-not-found]
 import _socket
-import os
+import errno
+import posix
 import sys
-
-from remit.text import inert
 
 # Where a file on standard input is mounted read-only. The inherited descriptor would let the
 # command open the real file again for writing, as /dev/stdin.
@@ -22,31 +21,32 @@ NOT_FOUND, NOT_RUNNABLE = 127, 126
 
 def main() -> None:
     channel, errors, network, *command = sys.argv[1:]
-    os.set_inheritable(int(channel), False)
-    if os.path.lexists(INPUT):
-        reopened = os.open(INPUT, os.O_RDONLY)
-        os.lseek(reopened, os.lseek(0, 0, os.SEEK_CUR), os.SEEK_SET)
-        os.dup2(reopened, 0)
-    _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
-    started = os.fork()
-    if started == 0:
-        from remit.sandbox import kernel
+    posix.set_inheritable(int(channel), False)
+    if posix.access(INPUT, posix.F_OK):
+        reopened = posix.open(INPUT, posix.O_RDONLY)
+        posix.lseek(reopened, posix.lseek(0, 0, 1), 0)  # to where the inherited one stands
+        posix.dup2(reopened, 0)
+    if _signal.getsignal(_signal.SIGINT) != _signal.SIG_IGN:
+        _signal.signal(_signal.SIGINT, _signal.SIG_DFL)
+    from remit.sandbox import kernel
 
-        os.setpgid(0, 0)
+    started = posix.fork()
+    if started == 0:
+        posix.setpgid(0, 0)
         # The two descriptors keep the sandbox's files readable after its last process has gone.
-        view = [os.open("/", os.O_PATH), os.open("/proc/self/ns/mnt", os.O_RDONLY)]
+        view = [posix.open(path, posix.O_RDONLY) for path in ("/", "/proc/self/ns/mnt")]
         try:
             kernel.confine(network=network == "network")
         except OSError as error:
             sys.exit(f"the kernel refused a restriction: {error.strerror}")
         _announce(int(channel), view)
-        os.dup2(int(errors), 2)
-        os.close(int(errors))
-        become(command)
-    while (ended := os.wait())[0] != started:
+        posix.dup2(int(errors), 2)
+        posix.close(int(errors))
+        _become(command)
+    while (ended := posix.wait())[0] != started:
         pass
-    code = os.waitstatus_to_exitcode(ended[1])
-    os._exit(code if code >= 0 else 128 - code)
+    code = posix.waitstatus_to_exitcode(ended[1])
+    posix._exit(code if code >= 0 else 128 - code)
 
 
 def _announce(channel: int, view: list[int]) -> None:
@@ -56,27 +56,34 @@ def _announce(channel: int, view: list[int]) -> None:
     _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, channel).sendmsg([b"."], [rights])
 
 
-def become(command: list[str]) -> None:
+def _become(command: list[str]) -> None:
     """Replace this process with the command, or exit as a shell would."""
     for ignored_by_python in (_signal.SIGPIPE, _signal.SIGXFSZ):
         _signal.signal(ignored_by_python, _signal.SIG_DFL)
     name = command[0]
-    places = [""] if "/" in name else os.environ.get("PATH", os.defpath).split(os.pathsep)
-    paths = [os.path.join(place, name) for place in places]
+    places = posix.environ.get(b"PATH", b"/bin:/usr/bin").decode(errors="surrogateescape")
+    paths = [name] if "/" in name else [f"{place or '.'}/{name}" for place in places.split(":")]
     code, reason = NOT_FOUND, "command not found"
-    for path in filter(os.path.exists, paths if name else []):
+    for path in paths:
         try:
-            try:
-                os.execv(path, command)
-            except OSError as error:
-                if error.errno != 8:  # ENOEXEC: a script with no `#!` line
-                    raise
-                os.execv("/bin/sh", ["sh", path, *command[1:]])
+            if name and posix.access(path, posix.F_OK):
+                _execute(path, command)
         except OSError as error:
             code, reason = NOT_RUNNABLE, str(error.strerror)
     if code == NOT_FOUND and "=" in name and name.partition("=")[0].isidentifier():
         reason += " (put `env` before a variable)"
     elif code == NOT_FOUND and " " in name:
         reason += " (a shell line needs `bash -c`)"
+    from remit.text import inert
+
     print(f"remit: {inert(name)}: {reason}", file=sys.stderr, flush=True)
-    os._exit(code)
+    posix._exit(code)
+
+
+def _execute(path: str, command: list[str]) -> None:
+    try:
+        posix.execv(path, command)
+    except OSError as error:
+        if error.errno != errno.ENOEXEC:
+            raise
+        posix.execv("/bin/sh", ["sh", path, *command[1:]])  # a script with no `#!` line

@@ -1,13 +1,12 @@
-"""What namespaces leave open, closed from inside the sandbox with Landlock and seccomp."""
+"""What namespaces leave open, closed from inside the sandbox with Landlock and seccomp.
 
-from __future__ import annotations
+Like `inside`, this imports only the C halves of `ctypes`, `os` and `struct`.
+"""
 
-import ctypes
+import _ctypes
+import _struct
 import errno
-import os
-import struct
-
-_LIBC = ctypes.CDLL(None, use_errno=True)
+import posix
 
 _CREATE_RULESET, _ADD_RULE, _RESTRICT_SELF = 444, 445, 446
 _REFER, _RESOLVE_UNIX = 1 << 13, 1 << 16
@@ -25,6 +24,19 @@ _SYSCALLS = {
 _LOAD, _JUMP_IF_EQUAL, _RETURN = 0x20, 0x15, 0x06
 _ALLOW, _FAIL_WITH = 0x7FFF0000, 0x00050000
 _NUMBER, _MACHINE, _ARGUMENTS = 0, 4, 16  # offsets in seccomp_data
+
+
+class _Long(_ctypes._SimpleCData):  # type: ignore[type-arg]
+    _type_ = "l"
+
+
+class _Pointer(_ctypes._SimpleCData):  # type: ignore[type-arg]
+    _type_ = "z"
+
+
+class _Function(_ctypes.CFuncPtr):
+    _flags_ = _ctypes.FUNCFLAG_CDECL | _ctypes.FUNCFLAG_USE_ERRNO
+    _restype_ = _Long
 
 
 def confine(*, network: bool) -> None:
@@ -47,21 +59,21 @@ def landlock_version() -> int:
 def _close_outside_sockets(*, by_path: bool) -> None:
     """Sockets that the command makes itself stay open to it."""
     handled = _REFER | _RESOLVE_UNIX if by_path else 0
-    attributes = struct.pack("QQQ", handled, 0, _SCOPE_ABSTRACT_SOCKETS)
+    attributes = _struct.pack("QQQ", handled, 0, _SCOPE_ABSTRACT_SOCKETS)
     ruleset = _call("syscall", _CREATE_RULESET, attributes, len(attributes), 0)
     if by_path:  # any file rule forbids moving files between folders, unless that is granted
-        root = os.open("/", os.O_PATH)
-        _call("syscall", _ADD_RULE, ruleset, 1, struct.pack("=Qi", _REFER, root), 0)
+        root = posix.open("/", posix.O_RDONLY)
+        _call("syscall", _ADD_RULE, ruleset, 1, _struct.pack("=Qi", _REFER, root), 0)
     _call("syscall", _RESTRICT_SELF, ruleset, 0)
 
 
 def _filter_syscalls(*, unix_sockets: bool) -> None:
     """Shut the keyring, sockets to a hypervisor, and typing into the terminal."""
-    if os.uname().machine not in _SYSCALLS:
+    if posix.uname().machine not in _SYSCALLS:
         if unix_sockets:
             return
         raise OSError(errno.ENOSYS, "--network needs Linux 6.12 on this kind of processor")
-    machine, socket, ioctl, keyring = _SYSCALLS[os.uname().machine]
+    machine, socket, ioctl, keyring = _SYSCALLS[posix.uname().machine]
     program = [(_LOAD, 0, 0, _MACHINE), (_JUMP_IF_EQUAL, 1, 0, machine), (_RETURN, 0, 0, _ALLOW)]
     for number in (*keyring, _IO_URING_SETUP):  # io_uring opens sockets behind the filter's back
         program += _refuse(errno.ENOSYS, (_NUMBER, number))
@@ -70,8 +82,8 @@ def _filter_syscalls(*, unix_sockets: bool) -> None:
     for request in (_TIOCSTI, _TIOCLINUX):
         program += _refuse(errno.EPERM, (_NUMBER, ioctl), (_ARGUMENTS + 8, request))
     program.append((_RETURN, 0, 0, _ALLOW))
-    code = ctypes.create_string_buffer(b"".join(struct.pack("HBBI", *line) for line in program))
-    header = struct.pack("HP", len(program), ctypes.addressof(code))
+    code = _Pointer(b"".join(_struct.pack("HBBI", *line) for line in program))
+    header = _struct.pack("H0P", len(program)) + bytes(code)
     _call("prctl", 22, 2, header, 0, 0)  # PR_SET_SECCOMP, SECCOMP_MODE_FILTER
 
 
@@ -84,8 +96,9 @@ def _refuse(error: int, *conditions: tuple[int, int]) -> list[tuple[int, int, in
 
 
 def _call(function: str, *arguments: int | bytes) -> int:
-    words = [ctypes.c_long(value) if isinstance(value, int) else value for value in arguments]
-    result: int = getattr(_LIBC, function)(*words)
+    words = [_Long(value) if isinstance(value, int) else value for value in arguments]
+    process = _ctypes.dlopen(None, posix.RTLD_NOW)  # type: ignore[arg-type]
+    result: int = _Function(_ctypes.dlsym(process, function))(*words)
     if result < 0:
-        raise OSError(ctypes.get_errno(), os.strerror(ctypes.get_errno()))
+        raise OSError(_ctypes.get_errno(), posix.strerror(_ctypes.get_errno()))
     return result

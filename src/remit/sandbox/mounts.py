@@ -19,6 +19,8 @@ if TYPE_CHECKING:
 
 READ_ONLY, THROWAWAY, WRITABLE, EMPTY, KERNEL = "read-only", "throwaway", "writable", "empty", ""
 
+REFUSED = "the kernel refuses an overlay on it"
+
 _TEMP = ("/tmp", "/var/tmp")
 _RUNTIME = ("/run", "/var/run")
 _BLANK = os.path.join(os.path.dirname(os.path.realpath(__file__)), "empty")
@@ -28,18 +30,22 @@ _LARGEST_COPY = 16 << 20
 
 class Layout:
     """With an `obstacle`, which says why, there are no overlays and those folders are read-only.
+    With `only_project`, no other folder has one.
 
     `copied_back` are the written paths that sit in an overlay and are saved when the command ends.
     `watched` are the project's folders that have an overlay. `notes` are for the user.
     """
 
-    def __init__(self, plan: Plan, *, with_home: bool = True, obstacle: str | None = None) -> None:
+    def __init__(
+        self, plan: Plan, *, only_project: bool = False, obstacle: str | None = None
+    ) -> None:
         self.copied_back: list[str] = []
         self.watched: list[str] = []
         self.notes: list[str] = []
         self.variables: dict[str, str] = {}
         self._plan = plan
         self._obstacle = obstacle
+        self._only_project = only_project
         self._mount_points = _mount_points()
         self._mounts: dict[str, tuple[str, list[str]]] = {
             "/": (READ_ONLY, ["--ro-bind", "/", "/"]),
@@ -54,7 +60,7 @@ class Layout:
             self._mounts[folder] = (EMPTY, ["--tmpfs", folder])
         for folder in self._temp:
             self._mounts[folder] = (EMPTY, ["--perms", "1777", "--tmpfs", folder])
-        self._add_home(with_home)
+        self._add_home()
         self._add_project()
         self._add_needed()
         for path in plan.writes:
@@ -76,7 +82,9 @@ class Layout:
         return self._mounts[self._mount_above(path)][0]
 
     def _mount_above(self, path: str) -> str:
-        return next(folder for folder in ancestors(path) if folder in self._mounts)
+        while path not in self._mounts:
+            path = path.rpartition("/")[0] or "/"
+        return path
 
     def _overlay(self, folder: str) -> str | None:
         """Show a folder with a throwaway layer on it. Else show it read-only, and return why."""
@@ -84,6 +92,8 @@ class Layout:
             return "it belongs to the system"
         inner = [point for point in self._mount_points if point.startswith(folder + "/")]
         obstacle = self._obstacle or (f"{inner[0]} is a mount inside it" if inner else None)
+        if self._only_project and folder not in self._plan.project_folders:
+            obstacle = obstacle or REFUSED
         if obstacle is None:
             self._mounts[folder] = (THROWAWAY, ["--overlay-src", folder, "--tmp-overlay", folder])
         else:
@@ -93,17 +103,15 @@ class Layout:
     def _bind(self, path: str, view: str) -> None:
         self._mounts[path] = (view, ["--bind" if view == WRITABLE else "--ro-bind", path, path])
 
-    def _add_home(self, with_overlay: bool) -> None:
+    def _add_home(self) -> None:
         home = self._plan.home
         if home == "/" or not os.path.isdir(home):
             return
-        if not with_overlay:
-            self._bind(home, READ_ONLY)
-        elif self._overlay(home) and not self._obstacle:
+        if self._overlay(home):
             for name in _TOOL_CACHES:
                 if os.path.isdir(cache := os.path.realpath(f"{home}/{name}")):
                     self._overlay(cache)
-        for folder in self._plan.caches if with_overlay else ():
+        for folder in self._plan.caches:
             if self.view(folder) == READ_ONLY:
                 self._overlay(folder)
 
@@ -218,7 +226,7 @@ class Layout:
         reachable = (READ_ONLY, WRITABLE)  # through an overlay, no socket leads anywhere
         sockets = [path for path in hidden.sockets(points) if self.view(path) in reachable]
         for path in sorted([*self._plan.secrets, *sockets]):
-            if self.view(path) in (EMPTY, KERNEL):
+            if self.view(path) in (EMPTY, KERNEL) or _only_root_reaches(path):
                 continue
             if not os.path.isdir(path):
                 self._mounts[path] = (KERNEL, ["--ro-bind", _BLANK, path])
@@ -234,6 +242,17 @@ class Layout:
                 self.variables[name] = private
         if self.view(os.path.realpath("/tmp")) == READ_ONLY:
             self.variables["TMPDIR"] = private
+
+
+def _only_root_reaches(path: str) -> bool:
+    """Whether it takes root's capabilities, which the sandbox lacks even while it is built."""
+    if os.getuid() != 0:
+        return False
+    groups = {os.getgid(), *os.getgroups()}
+    return any(
+        status.st_uid != 0 and not status.st_mode & (0o010 if status.st_gid in groups else 0o001)
+        for status in map(os.stat, filter(os.path.isdir, ancestors(path)[1:]))
+    )
 
 
 def _mount_points() -> list[str]:

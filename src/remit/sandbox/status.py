@@ -103,7 +103,7 @@ def _circumstances(program: str) -> object:
     ]
     return (
         program,
-        hotpath.fingerprint([program, here + "/selftest.py", here + "/inside.py"]),
+        hotpath.fingerprint([program, here + "/selftest.py", here + "/kernel.py"]),
         tuple(os.uname()),
         os.getuid(),
         confinement,
