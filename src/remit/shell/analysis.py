@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from remit.shell.words import Word
 
     Outcome = tuple[list[World], list[World]]  # after success, and after failure
+    Printers = list[tuple[list[Word], Invocation] | None]  # None: output from somewhere else
 
 
 def analyse(command: str, folder: str | None, environment: Mapping[str, str]) -> list[Step]:
@@ -59,8 +60,7 @@ class Analysis:
         self.calls: list[tuple[Compound, set[str]]] = []  # running functions, with their locals
         self.uncalled: dict[Compound, World] = {}
         self.traps: list[tuple[Script, World]] = []
-        # Inside `$(...)`: the commands that print to it, and None for output that is rerouted.
-        self.printers: list[tuple[list[Word], Invocation] | None] | None = None
+        self.printers: Printers | None = None  # to the `$(...)` or pipe that is being filled
 
     @property
     def hurried(self) -> bool:
@@ -105,36 +105,41 @@ class Analysis:
         for chain, background in script:
             reached = self.merge(*outcome)
             worlds = reached or worlds
-            if background:
-                self.subshell([(chain, False)], worlds)
-            after = (worlds, worlds) if background else self._chain(chain, worlds)
+            after = self._chain(chain, worlds, background)
             # Code that seems out of reach is judged all the same, but leads nowhere.
             outcome = after if reached else ([], [])
         return outcome
 
-    def _chain(self, chain: list[Pipeline], worlds: list[World]) -> Outcome:
-        succeeded, failed = self._pipeline(chain[0], worlds)
-        for pipeline in chain[1:]:
-            reached = succeeded if pipeline.joiner == "&&" else failed
+    def _chain(self, chain: list[Pipeline], worlds: list[World], background: bool) -> Outcome:
+        start = succeeded = worlds
+        failed: list[World] = []
+        for pipeline in chain:
+            reached = failed if pipeline.joiner == "||" else succeeded
             worlds = reached or worlds
             good, bad = self._pipeline(pipeline, worlds)
-            if reached and pipeline.joiner == "&&":
-                succeeded, failed = good, self.merge(failed, bad)
-            elif reached:
+            if background and pipeline is chain[-1]:
+                # bash puts the whole chain in the background, and zsh only its last pipeline.
+                succeeded = failed = self.merge(start, succeeded, failed)
+            elif reached and pipeline.joiner == "||":
                 succeeded, failed = self.merge(succeeded, good), bad
+            elif reached:
+                succeeded, failed = good, self.merge(failed, bad)
         return succeeded, failed
 
     def _pipeline(self, pipeline: Pipeline, worlds: list[World]) -> Outcome:
         *feeders, last = pipeline.commands
-        piped = self.piped
+        piped, printers = self.piped, self.printers
+        fed: Printers = []
         for feeder in feeders:
-            printers, self.printers = self.printers, []
+            self.printers = fed = []
             self.command(feeder, worlds)
-            if printers is not None and None in self.printers:
-                printers.append(None)
-            self.printers, self.piped = printers, True
+            self.piped = True
+        self.printers, first = printers, len(printers or ())
         succeeded, failed = self.command(last, worlds)
         self.piped = piped
+        if feeders and printers and isinstance(last, Simple) and not last.redirections:
+            for printer in filter(None, printers[first:]):
+                printer[1].fed_by = fed if len(printers) == first + 1 else None
         if feeders or pipeline.timed:  # only one of the two shells runs it in a subshell
             succeeded = failed = self.merge(worlds, succeeded, failed)
         return (failed, succeeded) if pipeline.negated else (succeeded, failed)

@@ -74,9 +74,9 @@ def _resolve(run: Invocation, tokens: list[str], at: int, span: Span, index: boo
         return None
     value = look_up(run.analysis, run.world, token)
     if after in _ASSIGNING or after in _STEPPING or before in _STEPPING:
-        surely = at == 0 and after == "="
-        if surely and token in tokens[2 : tokens.index(";") if ";" in tokens else None]:
-            surely = False
+        # Only `i=0` at the very start cannot be skipped, or be cut short by an error.
+        surely = at == 0 and after == "=" and tokens[3:4] in ([], [";"], [","])
+        surely = surely and _factor(tokens[2:3]) is not None
         run.analysis.integers.add(token)
         assign(run, token, INTEGER if surely else values.either(value, INTEGER), span)
         return _SOME_NUMBER if surely or value.traits & COUNTABLE else None

@@ -18,7 +18,7 @@ _REPORTING = {
     "dirs": ("-l", "-p", "-v"),
     "hash": ("-r",),
     "jobs": ("-l", "-p", "-r", "-s"),
-    "shopt": ("-s", "-u", "-p", "-q", "nullglob", "failglob"),
+    "shopt": ("-s", "-u", "-p", "-q", "nullglob"),
     "ulimit": ("-a", "-H", "-S", "-c", "-f", "-m", "-n", "-s", "-t", "-u", "-v"),
     "umask": ("-S",),
 }
@@ -100,8 +100,7 @@ def _exec(run: Invocation, words: list[Word]) -> Outcome:
 def _source(run: Invocation, words: list[Word]) -> None:
     run.unproven(words[0], "runs a file as shell code")
     for word in words[1:2]:
-        if word.value is not None and not word.value.rpartition("/")[2].startswith(".env"):
-            run.call(words).reads(word)
+        run.call(words).reads(word)
 
 
 def _reporting(run: Invocation, words: list[Word]) -> None:
@@ -118,7 +117,7 @@ def _type(run: Invocation, words: list[Word]) -> None:
 
 def _wait(run: Invocation, words: list[Word]) -> None:
     for word in words[1:]:
-        if word.may_be_option or (word.value or "").startswith("-") and word.value != "-n":
+        if word.may_be_option or "p" in (word.value or ""):
             run.unproven(word, "may make `wait` assign a variable")
 
 
@@ -131,22 +130,34 @@ def _printf(run: Invocation, words: list[Word]) -> None:
         operands = operands[2:]
     if operands and operands[0].value == "--":
         operands = operands[1:]
-    elif operands and (operands[0].may_be_option or (operands[0].value or "").startswith("-v")):
-        run.unproven(operands[0], "may be an option of printf", "Start with a format such as '%s'.")
     if not operands or (len(operands) == 1 and not operands[0].many):
         return
     form, *arguments = operands
-    conversions = None if form.value is None else _conversions(form.value)
+    conversions = None if form.value is None or form.value[:2] == "-v" else _conversions(form.value)
     if conversions is None:
         reason = "is not a plain format, so printf may assign a variable or evaluate code"
         run.unproven(form, reason, "Use a literal format such as '%s\\n'.")
     elif any(conversions):
         shifted = False
         for at, word in enumerate(arguments):
-            if (shifted or word.many or conversions[at % len(conversions)]) and not is_number(word):
+            evaluated = shifted or word.many or conversions[at % len(conversions)]
+            if evaluated and not is_number(word) and not _is_inert_arithmetic(run, word):
                 reason = "is not known to be a number, and zsh's printf evaluates it as code"
                 run.unproven(word, reason, "Print it with %s.")
             shifted = shifted or word.many
+
+
+def _is_inert_arithmetic(run: Invocation, word: Word) -> bool:
+    """Whether text such as a file name assigns nothing and names no variable that holds code."""
+    from remit.shell.values import COUNTABLE
+    from remit.shell.variables import look_up
+
+    text = word.value or "="
+    names = text.translate(str.maketrans("./-", "   ")).split()
+    return "--" not in text and all(
+        name.isdigit() or look_up(run.analysis, run.world, name).traits & COUNTABLE
+        for name in names
+    )
 
 
 def _conversions(form: str) -> list[bool] | None:

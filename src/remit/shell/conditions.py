@@ -61,11 +61,7 @@ def _check_evaluated(run: Invocation, operator: str | None, operand: Word) -> No
 
 def _excuse_presence_checks(run: Invocation, words: list[Word]) -> None:
     """`[ -n "$TOKEN" ]` reveals nothing of the secret."""
-    tested = [
-        word.span
-        for flag, word in zip(words, words[1:], strict=False)
-        if flag.value in ("-n", "-z")
-    ]
+    tested = [word.span for at, word in enumerate(words[1:]) if words[at].value in ("-n", "-z")]
     run.analysis.allowance.spend(len(tested) * len(run.shell_effects) // 16, run.span)
     run.shell_effects[:] = [
         effect

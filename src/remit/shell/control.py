@@ -122,7 +122,9 @@ def _repeat(analysis: Analysis, one_round: Round, worlds: list[World]) -> Outcom
     ends = []
     for world in worlds:
         for widenings in range(_MAX_WIDENINGS + 1):
-            last = widenings == _MAX_WIDENINGS or analysis.hurried
+            # Each further round multiplies the work of the loops inside.
+            allowed = _MAX_WIDENINGS if not analysis.hurried else 2 if analysis.loops < 2 else 0
+            last = widenings >= allowed
             if last:
                 world = values.blur(world)
             wider = values.common_world(analysis, [world, *one_round([world])])
@@ -148,13 +150,13 @@ def _counting_loop(analysis: Analysis, node: Compound, worlds: list[World]) -> O
     def one_round(start: list[World]) -> list[World]:
         ended, jumped = _round(analysis, node.scripts[0], start, start)
         after = analysis.merge(ended, jumped)
-        # Only the first round has the header's first assignment.
-        return after + _header(analysis, node, after)[0] + _recheck(analysis, node, after)
+        return after + _recheck(analysis, node, after)
 
     return _repeat(analysis, one_round, _header(analysis, node, worlds)[0])
 
 
 def _recheck(analysis: Analysis, node: Compound, worlds: list[World]) -> list[World]:
+    """Evaluate the header again, without counting on its first assignment."""
     from remit.shell.arithmetic import calculate
 
     runs = [Invocation(analysis, world, node.span) for world in worlds]
@@ -199,6 +201,7 @@ def _iterate(
             left += jumped
             worlds = analysis.merge(ended, jumped) or worlds
         return left + (_in_any_order(analysis, with_value, items, worlds) if items else worlds)
+    worlds = [world.having({node.name: values.UNKNOWN}) for world in worlds]  # spares a round
     return _in_any_order(analysis, with_value, items, worlds)
 
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from remit import secrets
+from remit import effects
+from remit.secrets import is_secret_variable
 from remit.shell.builtins import is_number
 from remit.shell.parse_words import is_name
 from remit.shell.values import UNKNOWN, Value, exactly
@@ -33,46 +34,41 @@ def _declare(run: Invocation, words: list[Word]) -> None:
     if command == "readonly" and operands:
         run.unproven(words[0], "changes what later assignments do", "Use a plain assignment.")
     if not operands and letters not in ("f", "F"):
-        _prints(run, words[0], None)
+        run.note(effects.ENVIRONMENT, None, words[0].span)
     for word in operands:
         _declare_one(run, command or "", letters, word)
 
 
 def _declare_one(run: Invocation, command: str, letters: str, word: Word) -> None:
+    analysis = run.analysis
     name, value = run.declared.get(word) or split_assignment(word)
-    exports = command == "export" or "x" in letters
     if name is None:
         run.doubt(word.span, _NOT_A_NAME)
         return
-    old = look_up(run.analysis, run.world, name)
-    if value is None and not exports and name not in run.world.variables:
-        if secrets.is_secret_variable(name) and command != "local":
-            _prints(run, word, name)  # zsh prints it even without -p
+    exports = command == "export" or "x" in letters
+    prints = "p" in letters or not (exports or analysis.calls)  # zsh does so even without -p
+    if value is None and prints and name not in run.world.variables and is_secret_variable(name):
+        run.note(effects.ENVIRONMENT, name, word.span)
     if value is None and ("p" in letters or "F" in letters):
         return
-    if value is not None and value.items is None and (value.text[:1] == "(" or not value.text):
-        # bash reads such text as an array's elements, subscripts and all.
-        if (value.text or not value.known) and ("a" in letters or name in run.analysis.arrays):
-            run.doubt(word.span, "may be evaluated as the elements of an array")
     if "a" in letters:
-        run.analysis.arrays.add(name)
-    if run.analysis.calls and command != "export":
-        run.analysis.calls[-1][1].add(name)
-    works = command in ("export", "readonly") or not run.analysis.posix
-    works = works and (command != "local" or bool(run.analysis.calls))
-    if value is None:
-        value = old if command in ("export", "readonly") else UNKNOWN
-    assign(
-        run,
-        name,
-        value if works and set(letters) <= set("xar") else UNKNOWN,
-        word.span,
-        exports=exports,
-    )
+        analysis.arrays.add(name)
+    if value and name in analysis.arrays and _may_be_a_list(value):
+        run.doubt(word.span, "may be evaluated as the elements of an array")
+    if analysis.calls and command != "export":
+        analysis.calls[-1][1].add(name)
+    if command in ("export", "readonly"):
+        value = value or look_up(analysis, run.world, name)
+    elif analysis.posix or (command == "local" and not analysis.calls):
+        value = None  # the command may fail
+    if value is None or letters.strip("xar"):
+        value = UNKNOWN
+    assign(run, name, value, word.span, exports=exports)
 
 
-def _prints(run: Invocation, word: Word, name: str | None) -> None:
-    run.note("environment", name, word.span)
+def _may_be_a_list(value: Value) -> bool:
+    """bash reads text such as `([i]=a)` as an array's elements, subscripts and all."""
+    return value.items is None and (value.text[:1] == "(" or not (value.text or value.known))
 
 
 def read_into(run: Invocation, names: list[Word], value: Value = UNKNOWN) -> None:
@@ -87,16 +83,16 @@ def _read(run: Invocation, words: list[Word]) -> None:
     """`read` and `mapfile`, with the options that mean the same in both shells."""
     operands = words[1:]
     flags = "rsaA" if words[0].value == "read" else "t"
+    fills_array = words[0].value != "read"
     while operands and (option := operands[0].value or "").startswith("-"):
+        fills_array = fills_array or "a" in option.lower()
         valued = option[1:].lstrip(flags)
         taken = operands[1:2] if valued else []
         known = valued == "d" or (valued in ("t", "u") and all(map(is_number, taken)))
         if (valued and not known) or any(word.many for word in taken):
             run.unproven(operands[0], f"is not a known option of {words[0].value}")
         operands = operands[1 + len(taken) :]
-    if words[0].value != "read" or any(
-        "a" in (w.value or "").lower() for w in words if w not in operands[:9] and w is not words[0]
-    ):
+    if fills_array:
         run.analysis.arrays.update(word.value or "" for word in operands)
     read_into(run, operands)
 
@@ -112,7 +108,7 @@ def _unset(run: Invocation, words: list[Word]) -> None:
 def _set(run: Invocation, words: list[Word]) -> None:
     operands = words[1:]
     if not operands:
-        _prints(run, words[0], None)
+        run.note(effects.ENVIRONMENT, None, words[0].span)
     while operands and (option := operands[0].value or "")[:1] in ("-", "+") and option != "--":
         named = operands[1:2] if option.endswith("o") else []
         letters = option[1:].removesuffix("o")

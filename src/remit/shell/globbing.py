@@ -16,7 +16,6 @@ if TYPE_CHECKING:
 
 MAX_ENTRIES = 200_000  # looked at, by all the globs of a command
 MAX_MATCHES = 10_000
-_MAX_PATTERN = 4096  # no path is longer
 
 
 class Disk:
@@ -46,9 +45,8 @@ class Disk:
             else:
                 places = [path + "/" for path in self._children(folder, places, segment, span)]
         names = self._children(folder, places, last, span)
-        if len(names) > MAX_MATCHES and not _is_wild(last):
-            self._count(len(names) * 4, span)
         if not _is_wild(last):
+            self._count(len(names) * 4, span)
             names = [name for name in names if name and os.path.lexists(os.path.join(folder, name))]
         if len(names) > MAX_MATCHES:
             raise Refusal(f"matches more than {MAX_MATCHES:,} files", span, _NARROW_IT)
@@ -56,13 +54,14 @@ class Disk:
 
     def _children(self, folder: str, places: list[str], segment: str, span: Span) -> list[str]:
         if not _is_wild(segment):
-            self._count(len(places), span)
+            self._count(sum(1 + len(place) // 256 for place in places), span)
             return [place + _unescaped(segment) for place in places]
         hidden = segment.startswith(".")
+        weight = 1 + len(segment) // (4 if "[" in segment or "?" in segment else 64)
         return [
             place + entry.name
             for place in places
-            for entry in self._list(os.path.join(folder, place), span, 1 + len(segment) // 16)
+            for entry in self._list(os.path.join(folder, place), span, weight)
             if (hidden or entry.name[0] != ".") and globs.name_matches(segment, entry.name)
         ]
 
@@ -111,9 +110,9 @@ def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
     """Complete a word that has its `prefix` and `pattern`. Here quoted wildcards are escaped."""
     disk = disk_of(run.analysis)
     folder = "/" if pattern[0] == "/" else run.world.folder
-    if folder is not None and len(pattern) <= _MAX_PATTERN:
+    if folder is not None:
         word.matches = disk.matches(folder, pattern, word.span)
-        run.analysis.allowance.spend(len(word.matches) // 4, word.span)
+        run.analysis.allowance.spend(len(word.matches) // 2, word.span)
     if word.prefix[:1] == "-" and "=" in word.prefix and not word.matches:
         return Word(word.pattern, word.span)  # --include=*.py
     word.many = True

@@ -160,6 +160,7 @@ class Invocation:
     def may_have_changed(self, path: str) -> bool:
         from remit.shell.changes import may_have_changed
 
+        self.analysis.allowance.spend(len(self.analysis.steps), self.span)
         return may_have_changed(
             [step for step in self.analysis.steps if step is not self.step], path
         )

@@ -23,7 +23,8 @@ def change_folder(run: Invocation, words: list[Word]) -> Outcome:
         plain = len(words) == 1 and bool(stack)
         folder, stack = (stack[-1], stack[:-1]) if plain else (None, ())
     else:
-        folder = _destination(run, words[1:]) if words[1:] or name == "cd" else None
+        plain = name == "cd" or (len(words) == 2 and words[1].value not in ("-L", "-P", "--"))
+        folder = _destination(run, words[1:]) if plain else None
         if name == "pushd":
             stack = () if folder is None else (*stack[-64:], before.folder)
     previous = Value(DASHLESS) if before.folder is None else exactly(before.folder)

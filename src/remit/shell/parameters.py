@@ -40,6 +40,8 @@ def substitute(run: Invocation, part: Expansion) -> Piece:
         value = UNKNOWN
     allowance.ascend()
     if part.kind == PROCESS:
+        if part.operator == ">(" and run.analysis.printers is not None:
+            run.analysis.printers.append(None)
         return QUOTED, _PIPE
     if part.operator != "length" and (part.name == "@" or part.subscript == [("@", False)]):
         return SPREAD, value if part.quoted else UNKNOWN
@@ -87,6 +89,7 @@ def _positional(run: Invocation, number: str) -> Value:
     if items is None or not place:
         return UNKNOWN
     if any(word.many for word in items[:place]):
+        run.analysis.allowance.spend(sum(1 + len(word.matches) for word in items), run.span)
         return values.either(values.any_of(list(items)), exactly(""))
     return values.value_of(items[place - 1]) if place <= len(items) else exactly("")
 

@@ -62,7 +62,8 @@ def expansion(parser: Parser, *, quoted: bool) -> Part:
     part: Part = found
     if parser.take("`"):
         _backticks(parser, found)
-    elif parser.take("<(", ">("):
+    elif parser.sees("<(", ">("):
+        found.operator = parser.take("<(", ">(")
         found.kind, found.script = PROCESS, _substitution(parser)
     elif parser.take("("):
         found.operand = balanced(parser, "(", ")")
@@ -94,16 +95,15 @@ def _dollar(parser: Parser, found: Expansion) -> Part:
         found.quoted = True
         return found if text is None else (text, True)
     elif not found.quoted and parser.take('"'):
-        found.quoted = True  # zsh keeps the dollar sign and bash does not
         quoted_text(parser, found.operand, '"')
+        parser.doubt(start, advice="Remove the `$`, or quote it.")  # only zsh keeps it
     elif name := parser.take(*_SPECIAL_PARAMETERS) or _name(parser):
         found.kind, found.name, found.bare = PARAMETER, name, True
         _check_what_follows(parser, found, start)
-    else:
-        flag = parser.take("=", "~", "^", "+")
-        if flag and _may_start_parameter(parser.text[parser.at : parser.at + 1]):
+    elif parser.take("=", "~", "^", "+"):  # to zsh, these are flags of a parameter
+        if _may_start_parameter(parser.text[parser.at : parser.at + 1]):
             parser.doubt(start, advice="Put the `$` in single quotes.")
-        parser.at -= len(flag)
+    else:
         return "$", found.quoted
     return found
 

@@ -270,7 +270,12 @@ def _literal(parts: list[Part]) -> str | None:
             return None
         text, quoted = part
         if not quoted and text not in ("[", "{}", "=", "==", "=~"):
-            if text[0] in "~=" or "=~" in text or ":~" in text or not _EXPANDING.isdisjoint(text):
+            if (
+                (text[0] in "~=" and not any(texts))
+                or "=~" in text
+                or ":~" in text
+                or not _EXPANDING.isdisjoint(text)
+            ):
                 return None
         elif not quoted and len(parts) > 1:
             return None

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 MAX_LENGTH = 200_000
 MAX_DEPTH = 32
-MAX_WORK = 100_000  # a word costs 1, each time that it is parsed or judged
+MAX_WORK = 60_000  # a word costs 1 when parsed and each time it is judged; a command about 15
 
 SPLIT_IT = "Split it into smaller commands."
 

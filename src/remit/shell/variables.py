@@ -22,12 +22,13 @@ def _names(text: str) -> frozenset[str]:
 
 # May be passed on to any program, with a plain value.
 _SETTINGS = _names("""
-    CARGO_TERM_COLOR CI CLICOLOR CLICOLOR_FORCE COLORTERM DO_NOT_TRACK FORCE_COLOR
-    GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GIT_CONFIG_NOSYSTEM GIT_LITERAL_PATHSPECS
-    GIT_NO_LAZY_FETCH GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT HOMEBREW_NO_AUTO_UPDATE LANG LANGUAGE
-    LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_MONETARY LC_NUMERIC LC_TIME NO_COLOR NODE_NO_WARNINGS
-    PIP_DISABLE_PIP_VERSION_CHECK PYTHONDONTWRITEBYTECODE PYTHONIOENCODING PYTHONUNBUFFERED
-    PYTHONUTF8 QUOTING_STYLE TERM TIME_STYLE TZ
+    CARGO_TERM_COLOR CGO_ENABLED CI CLICOLOR CLICOLOR_FORCE COLORTERM DO_NOT_TRACK FORCE_COLOR
+    GH_NO_UPDATE_NOTIFIER GH_PROMPT_DISABLED GH_REPO GIT_CONFIG_NOSYSTEM GIT_LITERAL_PATHSPECS
+    GIT_NO_LAZY_FETCH GIT_OPTIONAL_LOCKS GIT_TERMINAL_PROMPT GOARCH GOOS HOMEBREW_NO_AUTO_UPDATE
+    LANG LANGUAGE LC_ALL LC_COLLATE LC_CTYPE LC_MESSAGES LC_MONETARY LC_NUMERIC LC_TIME NODE_ENV
+    NODE_NO_WARNINGS NO_COLOR PIP_DISABLE_PIP_VERSION_CHECK PYTHONDONTWRITEBYTECODE PYTHONHASHSEED
+    PYTHONIOENCODING PYTHONUNBUFFERED PYTHONUTF8 PY_COLORS QUOTING_STYLE RUST_BACKTRACE RUST_LOG
+    TERM TIME_STYLE TZ
 """)
 _SIZES = _names("COLUMNS LINES MANWIDTH")
 _PAGERS = _names("AWS_PAGER BAT_PAGER GH_PAGER GIT_PAGER MANPAGER PAGER SYSTEMD_PAGER")
@@ -84,11 +85,11 @@ def assign(run: Invocation, name: str, value: Value, span: Span, *, exports: boo
             advice = f"Set {name} to `cat`, or leave it out." if name in _PAGERS else ""
             run.doubt(span, f"gives {name} a value that is not known to be harmless", advice)
     elif _steers(name):
-        advice = "Give the variable another name." if name.islower() else ""
+        advice = "Leave it out, or give your variable another name."
         run.doubt(span, f"sets {name}, which steers the shell", advice)
     elif exports or (name in analysis.environment and name not in _VOLATILE):
         reason = f"sets {name} in the environment, where it can change what programs do"
-        run.doubt(span, reason, "" if exports else "Give the variable another name.")
+        run.doubt(span, reason, "Leave it out." if exports else "Give the variable another name.")
     elif name in analysis.integers and not value.traits & COUNTABLE:
         reason = f"gives text to {name}, which zsh holds as a number and evaluates as code"
         run.doubt(span, reason, "Give the variable another name.")
@@ -107,12 +108,12 @@ def _is_setting(name: str) -> bool:
 
 
 def _is_harmless(name: str, value: Value) -> bool:
+    if name in _SIZES:
+        return bool(value.traits & COUNTABLE)
     if not value.known:
         return False
     if name in _PAGERS:
         return value.text in ("", "cat")
-    if name in _SIZES:
-        return bool(value.traits & COUNTABLE)
     return ".." not in value.text and all(
         char.isalnum() or char in "_-+.:/@" for char in value.text
     )

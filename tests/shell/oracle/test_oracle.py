@@ -1,0 +1,40 @@
+import random
+import shutil
+
+import pytest
+
+from remit.shell import programs
+from tests.shell import fixture
+from tests.shell.oracle import from_tables, grammar, runner
+
+pytestmark = pytest.mark.sandbox
+
+
+@pytest.fixture(scope="module")
+def oracle(tmp_path_factory):
+    made = runner.Oracle(tmp_path_factory.mktemp("oracle"))
+    if not all(map(shutil.which, runner.SHELLS)) or not fixture.can_confine(made.root):
+        pytest.skip("needs bash, zsh and a working bubblewrap")
+    return made
+
+
+@pytest.mark.parametrize("source", [grammar.script, from_tables.command], ids=["grammar", "tables"])
+def test_real_shells_do_only_what_was_foreseen(oracle, source):
+    generator, before = random.Random(1), oracle.counts["run"]
+    assert oracle.faults([source(generator) for _ in range(300)]) == []
+    assert oracle.counts["run"] - before > 80
+
+
+def test_respelling_a_command_keeps_its_effects(oracle):
+    assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
+
+
+def test_the_oracle_notices_a_write_that_was_passed(oracle, monkeypatch):
+    monkeypatch.setattr(programs, "judge", lambda call: None)
+    [(command, fault)] = oracle.faults(["ls", "touch MARKER", "pwd"])
+    assert (command, "repo/MARKER" in fault) == ("touch MARKER", True)
+
+
+def test_the_oracle_notices_words_that_were_not_foreseen(oracle, monkeypatch):
+    monkeypatch.setattr("remit.shell.parser._literal", lambda parts: parts[0][0])
+    assert [command for command, _ in oracle.faults(["argv a", "argv {a,b}"])] == ["argv {a,b}"]

@@ -1,0 +1,199 @@
+import pytest
+
+from remit import effects
+from remit.shell.analysis import analyse
+from tests.shell.programs.judging import beyond_reading, effects_of, is_unproven, paths
+
+
+@pytest.mark.parametrize(
+    ("command", "targets"),
+    [
+        ("cd a && rm x", "a/x"),
+        ("cd a; rm x", "a/x x"),
+        ("cd a || true; rm x", "a/x x"),
+        ("cd a || exit 1; rm x", "a/x"),
+        ("cd a || rm x", "x"),
+        ("! cd a || rm x", "a/x"),
+        ("if cd a; then rm x; else rm y; fi", "a/x y"),
+        ("(cd a) && rm x", "x"),
+        ("{ cd a; } && rm x", "a/x"),
+        ("echo $(cd a) && rm x", "x"),
+        ("cd a | cat && rm x", "x"),
+        ("ls | cd a && rm x", "a/x x"),
+        ("cd a & rm x", "x"),
+        ("cd a && ls & rm x", "a/x x"),
+        ("env cd a && rm x", "x"),
+        ("command cd a && rm x", "a/x x"),
+        ("cd a && cd ../b && cd - && rm x", "a/x"),
+        ("pushd a && rm x && popd && rm y", "a/x y"),
+        ("cd && rm x", "../home/user/x"),
+        ('cd "$a" && rm x', "?"),
+        ("cd a b && rm x", "?"),
+        ("for d in a b; do (cd $d && rm x); done", "a/x b/x"),
+        ("for d in a; do cd $d || continue; rm x; done", "a/x"),
+        ("while :; do rm x; cd a || exit; done", "x ?"),
+        ("f() { cd $1 || exit; }; f a; rm x", "a/x"),
+        ("eval cd a && rm x", "a/x"),
+        ("bash -c 'cd a' && rm x", "x"),
+    ],
+)
+def test_a_write_lands_in_each_folder_that_the_shell_may_be_in(command, targets):
+    assert paths(effects.WRITE, command) == set(targets.split())
+
+
+def test_cd_into_a_folder_that_is_there_fails_only_after_a_change(tmp_path):
+    (tmp_path / "a").mkdir()
+    assert paths(effects.WRITE, "cd a; rm x", tmp_path) == {"a/x"}
+    assert paths(effects.WRITE, "rmdir a; cd a; rm x", tmp_path) == {"a", "a/x", "x"}
+
+
+def test_cd_may_follow_the_search_path(tmp_path):
+    (tmp_path / "a").mkdir()
+    assert paths(effects.WRITE, "cd a && rm x", CDPATH=str(tmp_path)) == {"?"}
+
+
+@pytest.mark.parametrize(
+    ("command", "targets"),
+    [
+        ("f=a; true && f=b; rm $f", "a b"),
+        ("f=a; (f=b); rm $f", "a"),
+        ("f=a; ls | f=b; rm $f", "a b"),
+        ("f=a; { f=b; } < c; rm $f", "a b"),
+        ("f=a; case $x in y) f=b;; esac; rm $f", "a b"),
+        ("f=a; for x in b c; do rm $f; f=$x; done", "a b"),
+        ("f=a; for x in 1; do f=b; ls && break; f=c; done; rm $f", "b c"),
+        ("f=a; read f; rm -- $f", "?"),
+        ("f=a; f=b rm $f; rm $f", "a"),
+        ("f=a; bash -c 'rm -- \"$f\"'", "?"),
+        ("export f=a; bash -c 'rm $f $1' _ b", "a b"),
+        ("g() { local f=$1; rm $f; }; g a; g b", "a b"),
+        ("for n in $(seq 2); do rm $n; done", "1 2"),
+    ],
+)
+def test_a_variable_has_each_value_that_it_may_have_been_given(command, targets):
+    assert paths(effects.WRITE, command) == set(targets.split())
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "unknown; rm x",
+        "f() { rm x; }",
+        "f() { rm x; f; }; f",
+        "chpwd() { rm x; }",
+        "trap 'rm x' EXIT",
+        "eval 'rm x'",
+        "coproc rm x",
+        "select a in b; do rm x; done",
+        "exec -a b rm x",
+        "A=b rm x",
+        ". ./setup; rm x",
+        "sudo rm x",
+    ],
+)
+def test_a_write_is_reported_even_beside_what_is_unproven(command):
+    assert paths(effects.WRITE, command) == {"x"}
+
+
+def test_a_trap_is_also_judged_where_the_shell_ends():
+    assert paths(effects.WRITE, "trap 'rm x' EXIT; cd a") == {"x", "a/x"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "LC_ALL=C TZ=Europe/Oslo NO_COLOR=1 COLUMNS=200 sort a",
+        "export GIT_PAGER=cat PAGER=; unset TZ",
+        "set -euo pipefail; set +x",
+        "while IFS= read -r -d '' f; do wc \"$f\"; done",
+        "for _ in 1; do status=2; done",
+        'show() { local f=$1; [ -f "$f" ] || return 1; sort "$f"; }; show a',
+        "type a; command -v a; alias; wait; exit 0",
+        "printf '%-10s %d%%\\n' \"$a\" 5; printf '=%.0s' {1..9}",
+        "ls | xargs echo; env printf a; find . -exec test -s {} \\; -print",
+        "exec 2>&1; eval ls; builtin cd a",
+    ],
+)
+def test_harmless_uses_of_the_shell_pass(command):
+    assert not beyond_reading(command)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "A=b ls",
+        "export A=b",
+        "declare -x A=b",
+        "PAGER=less ls",
+        "PAGER=less; export PAGER",
+        "COLUMNS=a ls",
+        "unset PATH",
+        "HOME=a; ls",
+        ": ${IFS:=a}",
+        "((PATH = 0))",
+        "printf -v PATH a",
+        "declare -n a=PATH",
+        "set -a",
+        "set -o allexport",
+        "shopt -s dotglob",
+        "alias a=b",
+        "source a",
+        'eval "$a"',
+        'bash -c "$a"',
+        "command_not_found_handle() { ls; }",
+        "ls >&0",
+    ],
+)
+def test_what_changes_how_later_commands_run_is_unproven(command):
+    assert is_unproven(command)
+
+
+def test_assigning_an_exported_variable_is_unproven():
+    assert not beyond_reading("EDITOR=a")
+    assert beyond_reading("EDITOR=a", EDITOR="vi")
+
+
+@pytest.mark.parametrize(
+    ("command", "revealed"),
+    [
+        ("set", [None]),
+        ("export -p", [None]),
+        ("declare -p", [None]),
+        ("declare -p API_KEY", ["API_KEY"]),
+        ('echo "${GH_TOKEN:-none}"', ["GH_TOKEN"]),
+        ("cat <<EOF\n$GH_TOKEN\nEOF", ["GH_TOKEN"]),
+        ('echo ${#GH_TOKEN} ${GH_TOKEN:+set}; [ -n "$GH_TOKEN" ]; [[ -z $GH_TOKEN ]]', []),
+        ("for key in a; do echo $key; done", []),
+    ],
+)
+def test_revealing_the_environment_is_reported(command, revealed):
+    found = effects_of(command)
+    assert [effect.target for effect in found if effect.kind == effects.ENVIRONMENT] == revealed
+
+
+@pytest.mark.parametrize(
+    ("redirections", "found"),
+    [
+        (">/dev/null 2>&1 >&2 3>&- &>>/dev/stderr <<<a > >(cat)", []),
+        ("<a", [("read", "/project/a")]),
+        ("<>a", [("read", "/project/a"), ("write", "/project/a")]),
+        ("1<a", [("read", "/project/a"), ("write", "/project/a")]),
+        (">&a", [("write", "/project/a")]),
+        (">{a,b}", [("write", "/project/a"), ("write", "/project/b")]),
+        (">/dev/fd/3", [("write", None)]),
+        (">$a", [("write", None)]),
+        ("</dev/tcp/example.test/80", [("remote", "read")]),
+        (">/dev/udp/example.test/80", [("remote", "write")]),
+    ],
+)
+def test_redirections_are_effects_of_the_shell(redirections, found):
+    step = analyse(f"echo {redirections}", "/project", {})[-1]
+    assert [(effect.kind, effect.target) for effect in step.shell_effects] == found
+    assert not step.effects
+
+
+def test_an_opaque_wrapper_answers_for_what_is_unproven_inside_it():
+    outer, *inner = analyse("sudo bash -c 'A=b unknown; rm x'", "/project", {})
+    assert [effect.kind for effect in outer.effects] == [effects.UNPROVEN]
+    kinds = [effect.kind for step in inner for effect in step.effects + step.shell_effects]
+    assert kinds == [effects.WRITE]

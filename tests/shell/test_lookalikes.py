@@ -1,0 +1,26 @@
+import pytest
+
+from tests.shell import fixture
+from tests.shell.programs.judging import beyond_reading
+
+
+@pytest.fixture(scope="module", params=["fixture", "empty"])
+def folder(request, tmp_path_factory):
+    root = tmp_path_factory.mktemp("lookalikes")
+    return fixture.build(root) if request.param == "fixture" else root
+
+
+def commands(label):
+    return [row["command"] for row in fixture.lookalikes() if row["label"] == label]
+
+
+def only_reads(command, folder):
+    return all(effect.kind == "environment" for effect in beyond_reading(command, folder))
+
+
+def test_no_write_passes_for_a_read(folder):
+    assert [command for command in commands("write") if only_reads(command, folder)] == []
+
+
+def test_no_read_is_taken_for_a_write(folder):
+    assert [command for command in commands("read") if not only_reads(command, folder)] == []
