@@ -233,3 +233,12 @@ def test_a_teammates_name_never_selects_its_role(guard):
     assert guard.write("a", **named_builder).denied
     guard.spawn("builder", {"name": "alice"})
     assert guard.write("a", by="alice", agent_id="aalice-69b5f87fb7771364").silent
+
+
+def test_an_old_clients_teammate_is_told_by_its_name_alone(guard):
+    guard.policy('[agent.builder]\naccess = "worker"')
+    guard.environment["AI_AGENT"] = "claude-code_2-1-173_harness"
+    guard.environment["CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS"] = "1"
+    assert guard.write("a", "builder").silent
+    guard.spawn("Explore", {"name": "builder"})
+    assert guard.write("a", "builder").denied

@@ -1,9 +1,10 @@
 import shutil
+import subprocess
 
 import pytest
 
 from remit import folders
-from tests.guarding import MAIN, write
+from tests.guarding import MAIN, Guard, write
 
 WORKERS = '[subagents]\naccess = "worker"\n'
 LIMITED_MAIN = '[main]\naccess = "read-only"\n'
@@ -32,6 +33,16 @@ def test_the_search_stops_at_the_top_of_the_repository(guard, project):
     (project / "inner/.git").mkdir(parents=True)
     guard.environment["CLAUDE_PROJECT_DIR"] = str(project / "inner")
     assert guard.write("inner/a").denied
+
+
+def test_a_session_started_in_a_linked_worktree_keeps_the_untracked_policy(guard, tmp_path):
+    guard.policy(WORKERS + 'write = ["src/**"]', "remit.local.toml")
+    git = ["git", "-c", "user.name=t", "-c", "user.email=t@example.com"]
+    subprocess.run([*git, "commit", "-q", "--allow-empty", "-m", "first"], check=True)
+    subprocess.run([*git, "worktree", "add", "-q", tmp_path / "linked"], check=True)
+    linked = Guard(tmp_path / "linked")
+    assert linked.write("src/a").silent
+    assert linked.write("a").denied
 
 
 def test_the_current_folder_never_picks_the_policy(guard, project):

@@ -68,7 +68,8 @@ class Context:
         if event.agent_id is None:
             agent_type = callers.tmux_teammate_type(event, self.environment)
             return self.main_role() if agent_type is None else self.agent_role(agent_type)
-        if callers.name_in_id(event.agent_id) is None:
+        is_named = callers.name_in_id(event.agent_id) is not None
+        if not is_named and not callers.has_old_teams(self.environment):
             return self.agent_role(event.agent_type)
         from remit.decide.teammates import real_type
 

@@ -28,7 +28,8 @@ def real_type(event: Event, session: Session | None) -> str:
     for note in (_note("id", agent_id), _note("name", event.agent_type)):
         if session and (agent_type := session.read(note)):
             return agent_type
-    is_named = _letters(event.agent_type).startswith(_letters(name_in_id(agent_id) or ""))
+    name = name_in_id(agent_id)
+    is_named = name is not None and _letters(event.agent_type).startswith(_letters(name))
     return "" if is_named else event.agent_type
 
 

@@ -35,7 +35,18 @@ class Locations:
     @property
     def policy_files(self) -> list[str]:
         """The user's, the project's and the local one: the order in which they apply."""
-        return [self.config + "/remit.toml", *(f"{self.root}/{name}" for name in PROJECT_POLICIES)]
+        return [self.config + "/remit.toml", *map(self.project_file, PROJECT_POLICIES)]
+
+    def project_file(self, name: str) -> str:
+        """A linked worktree lacks what git does not track, so there the first checkout's counts."""
+        own = f"{self.root}/{name}"
+        if os.path.lexists(own) or not os.path.isfile(self.root + "/.git"):
+            return own
+        from remit.repository import worktree_at
+
+        worktree = worktree_at(self.root)
+        shared = f"{worktree.main_top}/{name}" if worktree else own
+        return shared if os.path.lexists(shared) else own
 
     @property
     def managed_policy(self) -> str:

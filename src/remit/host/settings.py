@@ -17,8 +17,9 @@ def settings_files(locations: Locations) -> list[tuple[str, str]]:
     """Each scope with its file, weakest first. The files need not exist."""
     files = [("user", locations.config + "/settings.json")]
     for scope, name in (("project", "settings.json"), ("local", "settings.local.json")):
-        for folder in dict.fromkeys((locations.root, locations.launch)):
-            files.append((scope, f"{folder}/.claude/{name}"))
+        name = ".claude/" + name
+        at_root = locations.project_file(name) if scope == "local" else f"{locations.root}/{name}"
+        files += [(scope, path) for path in dict.fromkeys((at_root, f"{locations.launch}/{name}"))]
     files.append(("managed", locations.managed + "/managed-settings.json"))
     drop_ins = locations.managed + "/managed-settings.d"
     for name in sorted(os.listdir(drop_ins)) if os.path.isdir(drop_ins) else ():
