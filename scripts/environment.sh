@@ -25,16 +25,24 @@ find_python() {
     fail "Remit needs Python 3.11 or later. Install it, or name it: PYTHON=/path/to/python3 $0"
 }
 
+require_ensurepip() {
+    "$1" -c 'import ensurepip' 2>/dev/null && return
+    minor=$("$1" -c 'import sys; print(sys.version_info.minor)')
+    fail "This Python cannot make virtual environments." \
+        "On Debian and Ubuntu: sudo apt install python3.$minor-venv"
+}
+
 make_environment() {
-    if is_new_enough "$venv/bin/python" && "$venv/bin/python" -c 'import pip' 2>/dev/null; then
+    if is_new_enough "$venv/bin/python"; then
         [ -z "${PYTHON:-}" ] || [ "$("$PYTHON" -V 2>&1)" = "$("$venv/bin/python" -V)" ] ||
             fail "$venv was made with another Python. Delete it, or set REMIT_VENV to a new folder."
+        "$venv/bin/python" -c 'import pip' 2>/dev/null && return
+        require_ensurepip "$venv/bin/python" # uv makes environments without pip
+        "$venv/bin/python" -m ensurepip >/dev/null
         return
     fi
     find_python
-    "$python" -c 'import ensurepip, venv' 2>/dev/null ||
-        fail "This Python cannot make virtual environments. On Debian and Ubuntu:" \
-            "sudo apt install $("$python" -c 'import sys; print("python3.%d" % sys.version_info[1])')-venv"
+    require_ensurepip "$python"
     # Clear only what is surely a virtual environment, here a broken one.
     if [ -f "$venv/pyvenv.cfg" ]; then
         "$python" -m venv --clear "$venv"

@@ -14,12 +14,13 @@ except Exception:  # half removed, or halfway through an upgrade: act as a missi
 
     text = "[remit: local hook] Remit's install is damaged, so subagents are denied. Reinstall it."
     event = json.load(sys.stdin.buffer)
-    name, answer = event["hook_event_name"], {}
+    name = event["hook_event_name"]
+    answer: object = {"systemMessage": text}
     is_report = event.get("tool_name") in ("StructuredOutput", "SubagentHandback")
     if name.startswith("Pre") and "agent_id" in event and not is_report:
         denial = {"permissionDecision": "deny", "permissionDecisionReason": text}
-        answer["hookSpecificOutput"] = {"hookEventName": name, **denial}
+        answer = {"hookSpecificOutput": {"hookEventName": name, **denial}}
     if os.getenv("REMIT") != "off" or "managed" in sys.argv:
-        print(json.dumps(answer or {"systemMessage": text}))
+        print(json.dumps(answer))
 else:
     main(sys.argv[1:])

@@ -224,6 +224,23 @@ def test_from_a_subfolder_it_guards_the_whole_project(remit, project, monkeypatc
     assert events_in(project / LOCAL) == sorted(EVENTS)
 
 
+def test_in_the_home_folder_it_points_to_user_scope(remit, home, monkeypatch):
+    monkeypatch.chdir(home)
+    assert "--scope user" in remit("init").stderr
+
+
+def test_a_file_in_place_of_the_folder_is_named(remit):
+    Path(".claude").touch()
+    done = remit("init")
+    assert done.returncode == 2 and ".claude is not a folder" in done.stderr
+
+
+def test_a_deleted_working_folder_is_named(remit, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    tmp_path.rmdir()
+    assert "current folder no longer exists" in remit("init").stderr
+
+
 def test_it_works_outside_git(remit, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     done = remit("init")

@@ -54,6 +54,8 @@ def main() -> None:
             raise RemitError(NEEDS_WSL)
         build(asked or COMMANDS)(prog_name="remit")
     except (RemitError, OSError) as error:
-        for line in f"remit: {error}".splitlines():
+        is_from_getcwd = isinstance(error, FileNotFoundError) and error.filename is None
+        cause = "The current folder no longer exists." if is_from_getcwd else error
+        for line in f"remit: {cause}".splitlines():
             errors.print(inert(line))
         sys.exit(ERROR)

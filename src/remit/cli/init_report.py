@@ -60,6 +60,8 @@ def _about_install(scope: str, locations: Locations) -> list[str]:
         )
     if scope != "user" and locations.launch != locations.root:
         found.append(f"The project's root is {locations.root}. Start Claude Code there.")
+    if scope != "user" and locations.root == os.path.realpath(locations.home):
+        found.append("This is your home folder. To guard every project, use `--scope user`.")
     if not os.path.isdir(folders.PACKAGE + "/__pycache__"):
         found.append(
             f"The hook will be slow until the owner of {folders.PACKAGE} runs "
