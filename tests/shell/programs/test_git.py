@@ -92,6 +92,7 @@ def rows(**commands_by_level):
             git push --force-with-lease
             git push origin +main
             git push origin :old
+            git push origin $(git branch --show-current):main
             git push origin --delete old
             git push origin -- "$branch"
             git fetch origin +main:old

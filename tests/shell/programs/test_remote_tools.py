@@ -80,10 +80,19 @@ def test_asking_another_machine_is_a_remote_read(command):
     assert remote(command) == "read"
 
 
-@pytest.mark.parametrize("runner", ["uv run", "npx", "pnpm exec", "poetry run", "bundle exec"])
+@pytest.mark.parametrize(
+    "runner", ["uv run", "npx", "pnpm exec", "poetry run", "bundle exec", "rtk"]
+)
 def test_a_runner_does_not_hide_the_command_that_it_runs(runner):
     found = {(effect.kind, effect.target) for effect in effects_of(f"{runner} git push -f")}
     assert {("unproven", None), ("git", "full")} <= found
+
+
+def test_go_list_is_unproven_where_it_may_update_the_modules_files(tmp_path):
+    assert effects_of("go list -m all", tmp_path) == []
+    assert effects_of("go list -m all", tmp_path, GOFLAGS="-mod=mod")
+    (tmp_path / "go.work").touch()
+    assert is_unproven("go list -m all", tmp_path / "module")
 
 
 @pytest.mark.parametrize(

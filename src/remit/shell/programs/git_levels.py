@@ -40,10 +40,11 @@ def fetch(call: Call, command: Arguments) -> None:
         call.changes_git(option.word, "full")
     if command.has("-f") and command.has("-t"):
         call.changes_git(command.word, "full", "Fetch the tags without `--force`.")
+    forces = command.has("-f", "-p")
     for word in command.operands[1:]:
         source, _, destination = (word.value or word.prefix).partition(":")
         is_local = destination and not destination.startswith("refs/remotes/")
-        overwrites = source.startswith("+") or command.has("-f", "-p")
+        overwrites = source.startswith("+") or forces
         if overwrites and (is_local or (word.value is None and word.prefix)):
             call.changes_git(word, "full", "Fetch without forcing or pruning local branches.")
 
@@ -53,7 +54,9 @@ def push(call: Call, command: Arguments) -> None:
     if option := command.find("-f", "--force-with-lease", "--mirror", "-d", "--prune"):
         call.changes_git(option.word, "full", "Push without forcing or deleting.")
     for word in command.operands:
-        if word.may_be_option or (word.value or word.prefix).startswith(("+", ":")):
+        # An unknown start may be empty, which makes `"$branch":main` a deletion.
+        start = word.value or word.prefix
+        if word.may_be_option or start.startswith(("+", ":")) or not (start or word.only_names):
             call.changes_git(word, "full", "Push a named branch, without `+` or `:` in front.")
 
 

@@ -21,7 +21,6 @@ if TYPE_CHECKING:
     Settings = list[tuple[str, str]]
 
 _HOOK = "post-index-change"
-_DEEPEST_SUBMODULE = 8
 
 # For each feature, the keys that name its program and the flags that avoid it. Flags that start
 # with `-c` go before the subcommand.
@@ -83,7 +82,7 @@ def judge_configured_programs(call: Call, arguments: Arguments, command: Argumen
     programs = _programs(used, settings, overrides, command)
     if used and os.path.lexists(found.top + "/.gitmodules"):
         inner = _used_in_submodules(used, command, chosen)
-        for submodule in _submodules(found.top, home, _DEEPEST_SUBMODULE) if inner else ():
+        for submodule in _submodules(found.top, home) if inner else ():
             theirs = _programs(inner, _own_settings(submodule, home, overrides), overrides, command)
             programs |= {key: _in_submodule(flags) for key, flags in theirs.items()}
     if programs:
@@ -175,13 +174,17 @@ def _in_submodule(flags: str) -> str:
     return "--submodule=short" if flags.startswith("--") else flags
 
 
-def _submodules(top: str, home: str, depth: int) -> list[Worktree]:
-    found = []
-    for key, path in read_settings([top + "/.gitmodules"], home) if depth else ():
-        is_below = key.endswith(".path") and not {"", ".", ".."}.intersection(path.split("/"))
-        if is_below and (submodule := repository.worktree_at(f"{top}/{path}")):
-            found += [submodule, *_submodules(submodule.top, home, depth - 1)]
-    return found
+def _submodules(top: str, home: str) -> list[Worktree]:
+    found: dict[str, Worktree] = {}
+    waiting = [top]
+    for parent in waiting:
+        for key, path in read_settings([parent + "/.gitmodules"], home):
+            if key.endswith(".path") and "\0" not in path:
+                folder = os.path.realpath(os.path.join(parent, path))
+                if folder not in found and (submodule := repository.worktree_at(folder)):
+                    found[folder] = submodule
+                    waiting.append(folder)
+    return list(found.values())
 
 
 def _advice(programs: dict[str, str], command: Arguments) -> str:

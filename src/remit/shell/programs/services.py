@@ -7,6 +7,7 @@ if TYPE_CHECKING:
     from remit.shell.call import Call
     from remit.shell.programs.arguments import Arguments
 
+_LONGEST_PATH = 30
 _PUBLISHING = ("deploy", "destroy", "publish", "push", "release:perform", "up")
 _SECRET_WORDS = ("credential", "keys", "password", "secret", "token")
 _AWS_READING = ("batch-get-", "describe-", "filter-", "head-", "list-", "lookup-", "search-")
@@ -72,7 +73,7 @@ def _command_path(call: Call, arguments: Arguments) -> list[str]:
     """The operands before the first unlisted option, after which any may be an option's value."""
     listed = {word.span for option in arguments.options for word in (option.word, *option.values)}
     path = []
-    for word in call.words[1:]:
+    for word in call.words[1:_LONGEST_PATH]:
         if word in arguments.operands and word.value is not None:
             path.append(word.value)
         elif word.span not in listed:
