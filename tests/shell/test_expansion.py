@@ -19,6 +19,7 @@ def readings(command):
         ('a=b; a+=c; echo "$a" ${a}d ${a:+e}', ["bc", "bcd", "e"]),
         ('a=; echo $a "$a" ${a:-b}', ["", "b"]),
         ("f=a/b.c.d; echo ${f%.*} ${f%%.*} ${f##*/}", ["a/b.c", "a/b", "b.c.d"]),
+        ("f=a.a; echo ${f/a/b} ${f//a}", ["b.a", "."]),
         ("echo a{b,c{d,e}} {08..10} {b..a}", ["ab", "acd", "ace", "08", "09", "10", "b", "a"]),
         ("n=12; echo $((n - 5)),$(( (n + 1) * 2 / 4 ))p", ["7,6p"]),
         ("a=(b 'c d'); echo \"${a[@]}\"", ["b", "c d"]),
@@ -38,6 +39,7 @@ def test_literal_values_are_followed(command, arguments):
     [
         ("a='b c'; echo $a", ["b", "c"], ["b c"]),
         ("echo a=~/b", ["a=/home/user/b"], ["a=~/b"]),
+        ("echo a=b:~", [None], ["a=b:~"]),
         ("echo ''~", ["~"], ["/home/user"]),
         ("echo {,a}", ["a"], ["", "a"]),
         ("echo =ls", ["=ls"], [None]),
@@ -103,6 +105,7 @@ def test_an_unknown_word_is_unproven_where_it_could_be_an_option_or_code(command
     ("command", "target"),
     [
         ('f=$(mktemp); ls > "$f"', "../tmp/tmp.XXXXXXXXXX"),
+        ("for ((i = 0; i < 2; i++)); do ls > log.$i; done", "log.0"),
         ("ls > log.$$", "log.0"),
         ("ls > log-$(date +%Y%m%d).txt", "log-000.txt"),
         ('ls > "log/$f"', "?"),

@@ -47,6 +47,12 @@ def test_cd_into_a_folder_that_is_there_fails_only_after_a_change(tmp_path):
     assert paths(effects.WRITE, "rmdir a; cd a; rm x", tmp_path) == {"a", "a/x", "x"}
 
 
+def test_a_write_that_depends_on_a_failed_cd_says_so():
+    advice = {effect.target: effect.advice for effect in effects_of("cd a; rm x")}
+    assert not advice["/project/a/x"]
+    assert "if `cd` fails" in advice["/project/x"]
+
+
 def test_cd_may_follow_the_search_path(tmp_path):
     (tmp_path / "a").mkdir()
     assert paths(effects.WRITE, "cd a && rm x", CDPATH=str(tmp_path)) == {"?"}

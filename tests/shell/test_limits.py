@@ -30,7 +30,6 @@ PAST_A_LIMIT = {
     "brace product": ("echo " + "{a,b}" * 60, "more than 10,000 words"),
     "brace range": ("echo {1..99999999999}", "more than 10,000 words"),
     "brace nesting": ("echo " + "{a," * 200 + "}" * 200, "nested"),
-    "patches after writes": ("touch a; git apply b; " * 1000, "limit on words"),
     "null character": ("ls\0", "NUL"),
 }
 
@@ -48,6 +47,12 @@ def test_a_glob_past_a_limit_is_forbidden(tmp_path, monkeypatch, limit):
     for number in range(11):
         (tmp_path / str(number)).touch()
     assert [effect.kind for effect in beyond_reading("ls *", tmp_path)] == [effects.FORBIDDEN]
+
+
+def test_looking_back_at_earlier_writes_counts_as_work(project):
+    (project / "b").write_text("--- a/c\n+++ b/c\n@@ -1 +1 @@\n-d\n+e\n")
+    command = "".join(f"touch a{n}; git apply b; " for n in range(1000))
+    assert [effect.kind for effect in beyond_reading(command, project)] == [effects.FORBIDDEN]
 
 
 BELOW_THE_LIMITS = {

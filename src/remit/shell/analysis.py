@@ -12,6 +12,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
 
+    from remit.shell.changes import Changes
     from remit.shell.globbing import Disk
     from remit.shell.parse_compound import Compound
     from remit.shell.syntax import Pipeline, Script, Span
@@ -50,6 +51,7 @@ class Analysis:
         self.allowance = Allowance()
         self.steps: list[Step] = []
         self.disk: Disk | None = None
+        self.changes: Changes | None = None
         self.posix = False  # the shell may be a plain sh
         self.piped = False  # the command has a pipe for its input
         self.arrays: set[str] = set()

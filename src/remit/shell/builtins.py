@@ -18,7 +18,7 @@ _REPORTING = {
     "dirs": ("-l", "-p", "-v"),
     "hash": ("-r",),
     "jobs": ("-l", "-p", "-r", "-s"),
-    "shopt": ("-s", "-u", "-p", "-q", "nullglob"),
+    "shopt": ("-s", "-u", "-p", "-q", "globstar", "nullglob"),
     "ulimit": ("-a", "-H", "-S", "-c", "-f", "-m", "-n", "-s", "-t", "-u", "-v"),
     "umask": ("-S",),
 }
@@ -26,10 +26,6 @@ _REPORTING = {
 
 def run_builtin(run: Invocation, words: list[Word]) -> Outcome:
     name = words[0].value or ""
-    if name in ("cd", "pushd", "popd"):
-        from remit.shell.moving import change_folder
-
-        return change_folder(run, words)
     if name in ("eval", "trap"):
         from remit.shell import functions
 

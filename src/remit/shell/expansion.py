@@ -113,11 +113,19 @@ def _words(run: Invocation, pieces: list[Piece], span: Span, *, zsh: bool) -> li
         return [Word(None, span, prefix="/")]
     pieces = _with_home(run, pieces)
     if not zsh and pieces and pieces[0][0] == BARE:
-        name, tilde, rest = pieces[0][1].text.partition("=~")
-        if tilde and is_name(name):
-            rest_pieces = [(BARE, exactly("~" + rest)), *pieces[1:]]
-            pieces = [(BARE, exactly(name + "=")), *_with_home(run, rest_pieces)]
+        pieces = _with_home_after_name(run, pieces)
     return [_word(run, field, span) for field in _fields(run, pieces, span, zsh)]
+
+
+def _with_home_after_name(run: Invocation, pieces: list[Piece]) -> list[Piece]:
+    """bash expands tildes in any word that looks like an assignment, as in `of=~/a`."""
+    name, equals, rest = pieces[0][1].text.partition("=")
+    if not equals or not is_name(name.removesuffix("+")):
+        return pieces
+    value = _with_home(run, [(BARE, exactly(rest)), *pieces[1:]])
+    if any(kind == BARE and ":~" in piece.text for kind, piece in pieces):
+        value = [(QUOTED, UNKNOWN), *value, (QUOTED, UNKNOWN)]
+    return [(BARE, exactly(name + "=")), *value]
 
 
 def _past_empty_text(pieces: list[Piece]) -> list[Piece]:

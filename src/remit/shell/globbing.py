@@ -4,30 +4,28 @@ from __future__ import annotations
 
 import os
 
-from remit import effects, globs
+from remit import globs
 from remit.shell.syntax import Refusal
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from remit.shell.analysis import Analysis
     from remit.shell.invocation import Invocation
     from remit.shell.syntax import Span
 
 MAX_ENTRIES = 200_000  # looked at, by all the globs of a command
 MAX_MATCHES = 10_000
+_NARROW_IT = "Narrow the glob, or use `find`."
 
 
 class Disk:
-    """What globs have found, and whether the steps so far may have changed the disk."""
+    """What the globs of one command have found."""
 
-    __slots__ = ("changed", "dashed", "entries", "found", "seen")
+    __slots__ = ("entries", "found")
 
     def __init__(self) -> None:
         self.found: dict[tuple[str, str], tuple[str, ...]] = {}
-        self.entries = self.seen = 0
-        self.changed = False
-        self.dashed = False  # a name that starts with a dash may have been made
+        self.entries = 0
 
     def matches(self, folder: str, pattern: str, span: Span) -> tuple[str, ...]:
         if (folder, pattern) not in self.found:
@@ -44,6 +42,8 @@ class Disk:
                 places = list(dict.fromkeys(places))
             else:
                 places = [path + "/" for path in self._children(folder, places, segment, span)]
+        if last == "**":  # with bash's globstar
+            places = self._below(folder, places, span)
         names = self._children(folder, places, last, span)
         if not _is_wild(last):
             self._count(len(names) * 4, span)
@@ -88,27 +88,9 @@ class Disk:
             raise Refusal(f"searches more than {MAX_ENTRIES:,} files", span, _NARROW_IT)
 
 
-_NARROW_IT = "Narrow the glob, or use `find`."
-
-
-def disk_of(analysis: Analysis) -> Disk:
-    disk = analysis.disk = analysis.disk or Disk()
-    for step in analysis.steps[disk.seen :]:
-        for effect in step.effects + step.shell_effects:
-            if effect.kind == effects.WRITE:
-                disk.changed = True
-                disk.dashed = disk.dashed or "/-" in (effect.target or "/-")
-            elif effect.kind == effects.UNPROVEN or (
-                effect.kind == effects.GIT and effect.target != "read"
-            ):
-                disk.changed = True
-    disk.seen = max(0, len(analysis.steps) - 1)  # the last step may still grow
-    return disk
-
-
 def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
     """Complete a word that has its `prefix` and `pattern`. Here quoted wildcards are escaped."""
-    disk = disk_of(run.analysis)
+    disk = run.analysis.disk = run.analysis.disk or Disk()
     folder = "/" if pattern[0] == "/" else run.world.folder
     if folder is not None:
         word.matches = disk.matches(folder, pattern, word.span)
@@ -118,14 +100,14 @@ def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
     word.many = True
     if word.prefix:
         word.may_be_option = word.prefix[0] == "-"
-    elif folder is None or disk.dashed:
+    elif folder is None or run.changes().dashed:
         word.may_be_option = True
     elif os.path.isdir(folder):
         word.may_be_option = any(name[0] == "-" for name in word.matches)
     else:
         # If nothing makes the folder, nothing runs in it, and either answer is safe. The benefit
         # of the doubt goes to patterns that ask for a kind of file or look into folders.
-        word.may_be_option = disk.changed or not ("." in pattern or "/" in pattern)
+        word.may_be_option = run.changes().anything or not ("." in pattern or "/" in pattern)
     return word
 
 

@@ -10,11 +10,14 @@ from remit.shell.words import Word
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.analysis import Analysis, Outcome, Printers
+    from remit.shell.changes import Changes
     from remit.shell.parse_compound import Compound
     from remit.shell.syntax import RawWord, Simple, Span
     from remit.shell.values import Value
 
 _PROGRAM_WORK = 8
+_JOIN_THE_CD = "That is where it lands if `cd` fails, so join the commands after `cd` with `&&`."
+_MIND_ZSH = "zsh reads it so: write the words out, and put braces around a name, as in `${name}:`."
 # No argument makes these do more than print.
 _INERT = ("echo", "true", "false", ":", "pwd")
 BUILTINS = frozenset(
@@ -29,20 +32,23 @@ class World:
 
     `folder` is None when it cannot be known, and so is a function that may have several bodies.
     In a `blurred` world, a variable that is not listed may have been assigned all the same.
+    It is `stranded` if the last `cd` failed.
     """
 
-    __slots__ = ("blurred", "folder", "functions", "stack", "variables")
+    __slots__ = ("blurred", "folder", "functions", "previous", "stack", "stranded", "variables")
 
     def __init__(self, folder: str | None) -> None:
         self.folder = folder
+        self.previous: str | None = None
         self.stack: tuple[str | None, ...] = ()
         self.variables: dict[str, Value] = {}
         self.functions: dict[str, Compound | None] = {}
-        self.blurred = False
+        self.blurred = self.stranded = False
 
     def moved(self, folder: str | None) -> World:
         world = World(folder)
-        world.stack, world.blurred = self.stack, self.blurred
+        world.previous, world.stack = self.previous, self.stack
+        world.blurred, world.stranded = self.blurred, self.stranded
         world.variables, world.functions = self.variables, self.functions
         return world
 
@@ -81,7 +87,7 @@ class Invocation:
         self.declared: dict[Word, tuple[str, Value]] = {}  # the operands of `export` and its like
 
     def run(self, node: Simple) -> Outcome:
-        before = self.world
+        before, first = self.world, len(self.analysis.steps)
         readings = self.expand(node.words)
         may_not_start = False
         if node.redirections:
@@ -94,6 +100,13 @@ class Invocation:
             succeeded, failed = run_with_assignments(self, node.assignments, readings)
         else:
             succeeded, failed = self.start_each(readings)
+        if before.stranded:
+            for step in self.analysis.steps[first:]:
+                for effect in step.effects + step.shell_effects:
+                    if effect.kind == effects.WRITE and (effect.target or "").startswith(
+                        before.folder or "/"
+                    ):
+                        effect.advice = _JOIN_THE_CD
         return succeeded, self.analysis.merge(failed, [before]) if may_not_start else failed
 
     def expand(self, raws: list[RawWord]) -> list[list[Word]]:
@@ -107,11 +120,14 @@ class Invocation:
         return expand(self, raws)
 
     def start_each(self, readings: list[list[Word]]) -> Outcome:
-        world, outcomes = self.world, []
-        for words in readings:
-            self.world = world
-            outcomes.append(self.start(words))
-        return self.analysis.gather(outcomes)
+        world, in_bash = self.world, self.start(readings[0])
+        if len(readings) == 1:
+            return in_bash
+        self.world = world
+        in_zsh = self.start(readings[1])
+        for effect in self.step.effects:
+            effect.advice = _MIND_ZSH
+        return self.analysis.gather([in_bash, in_zsh])
 
     def start(self, words: list[Word], *, functions: bool = True) -> Outcome:
         """Run a function, a builtin or a program."""
@@ -123,6 +139,10 @@ class Invocation:
             return call_function(self, words)
         if self.analysis.printers is not None:
             self.analysis.printers.append((words, self) if words else None)  # as in `$(<file)`
+        if name in ("cd", "pushd", "popd"):
+            from remit.shell.moving import change_folder
+
+            return change_folder(self, words)
         if name in BUILTINS:
             from remit.shell.builtins import run_builtin
 
@@ -157,13 +177,15 @@ class Invocation:
         call.stdin = self.stdin
         return call
 
-    def may_have_changed(self, path: str) -> bool:
-        from remit.shell.changes import may_have_changed
+    def changes(self) -> Changes:
+        from remit.shell.changes import Changes
 
-        self.analysis.allowance.spend(len(self.analysis.steps), self.span)
-        return may_have_changed(
-            [step for step in self.analysis.steps if step is not self.step], path
-        )
+        changes = self.analysis.changes = self.analysis.changes or Changes()
+        changes.catch_up(self.analysis.steps, self.step)
+        return changes
+
+    def may_have_changed(self, path: str) -> bool:
+        return self.changes().reach(path, self.analysis.allowance, self.span)
 
     def nested(self, words: list[Word], folder: str | None) -> Invocation:
         """For the command that this one wraps."""

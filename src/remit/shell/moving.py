@@ -4,9 +4,6 @@ from __future__ import annotations
 
 import os
 
-from remit.shell.globbing import disk_of
-from remit.shell.values import DASHLESS, Value, exactly
-
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.analysis import Outcome
@@ -27,18 +24,18 @@ def change_folder(run: Invocation, words: list[Word]) -> Outcome:
         folder = _destination(run, words[1:]) if plain else None
         if name == "pushd":
             stack = () if folder is None else (*stack[-64:], before.folder)
-    previous = Value(DASHLESS) if before.folder is None else exactly(before.folder)
-    after = before.having({"OLDPWD": previous})
-    after.folder, after.stack = folder, stack
+    after, stranded = before.moved(folder), before.moved(before.folder)
+    after.previous, after.stack = before.folder, stack
+    after.stranded, stranded.stranded = False, True
     certain = (
         folder is not None
         and os.path.isdir(folder)
         and os.access(folder, os.X_OK)
-        and not disk_of(run.analysis).changed
+        and not run.changes().anything
         and not any(".." in (word.value or "..").lstrip("./") for word in words)
         and not (run.analysis.posix and name != "cd")
     )
-    return [after], [] if certain else [before]
+    return [after], [] if certain else [stranded]
 
 
 def _destination(run: Invocation, operands: list[Word]) -> str | None:
@@ -70,8 +67,9 @@ def _path(run: Invocation, operands: list[Word]) -> str | None:
         value = look_up(run.analysis, run.world, "OLDPWD" if operands else "HOME")
         return value.text if value.known else None
     [word] = operands
-    if word.value is None:
-        return word.matches[0] if len(word.matches) == 1 and not word.may_be_option else None
+    if word.value is None:  # a glob with one match, or the stand-in for a new temporary folder
+        is_one = len(word.matches) == 1 and (word.pattern or "XXX" in word.matches[0])
+        return word.matches[0] if is_one and not word.may_be_option else None
     return None if word.value.startswith(("-", "+")) else word.value
 
 

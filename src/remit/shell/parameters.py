@@ -78,6 +78,8 @@ def _parameter(run: Invocation, part: Expansion) -> Value:
     if operator[0] in "#%" and value.known and len(value.text) <= _MAX_TRIMMED:
         run.analysis.allowance.spend(len(value.text) // 4, part.span)
         return _trimmed(value.text, operator, operand)
+    if operator[0] == "/" and value.known and len(value.text) <= _MAX_TRIMMED:
+        return _replaced(value.text, operator, operand)
     return UNKNOWN
 
 
@@ -133,3 +135,12 @@ def _trimmed(text: str, operator: str, operand: list[Piece]) -> Value:
         if globs.star_matches(pattern, removed):
             return exactly(kept)
     return exactly(text)
+
+
+def _replaced(text: str, operator: str, operand: list[Piece]) -> Value:
+    """`${a/old/new}` and `${a//old/new}`, for plain text."""
+    written = operand[0][1].text if len(operand) == 1 and operand[0][0] == BARE else ""
+    old, _, new = written.partition("/")
+    if not old or len(new) > _MAX_TRIMMED or not all(c.isalnum() or c in "./_- " for c in written):
+        return UNKNOWN
+    return exactly(text.replace(old, new, 1 if operator == "/" else -1))

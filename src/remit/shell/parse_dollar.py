@@ -147,6 +147,12 @@ def _braced(parser: Parser, found: Expansion, start: int) -> None:
     found.operator = parser.take(*_OPERATORS)
     understood = found.name and (parser.sees("}") or found.operator)
     found.operand = _operand(parser, found.quoted, start)
+    if (
+        prefix == "!"
+        and found.subscript == [("@", False)]
+        and not (found.operator or found.operand)
+    ):
+        return  # the indexes of an array
     if not understood or prefix == "!" or (prefix and found.operator):
         parser.doubt(start, "is a form of expansion that can run code", "Use a plain `$name`.")
         return

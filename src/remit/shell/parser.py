@@ -264,7 +264,7 @@ class Parser:
 
 
 def _literal(parts: list[Part]) -> str | None:
-    texts = []
+    texts: list[str] = []
     for part in parts:
         if not isinstance(part, tuple):
             return None

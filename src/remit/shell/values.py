@@ -69,7 +69,7 @@ class Value:
 
 
 UNKNOWN = Value()
-INTEGER = Value(SOLID | FILLED | DIGITS | COUNTABLE)
+INTEGER = Value(SOLID | FILLED | DIGITS | COUNTABLE, samples=("0",))
 NATURAL = Value(INTEGER.traits | DASHLESS, samples=("0",))
 NEVER_ASSIGNED = Value(COUNTABLE)
 
@@ -140,7 +140,9 @@ def either(first: Value, second: Value) -> Value:
     if first is second or first == second:
         return first
     prefix = os.path.commonprefix([first.text[:256], second.text[:256]])  # noqa: RUF071
-    return Value(first.traits & second.traits, prefix)
+    traits = first.traits & second.traits
+    is_integer = traits & INTEGER.traits == INTEGER.traits
+    return Value(traits, prefix, samples=INTEGER.samples if is_integer else ())
 
 
 def any_of(words: list[Word]) -> Value:
@@ -156,7 +158,8 @@ def any_of(words: list[Word]) -> Value:
 
 
 def same_world(first: World, second: World) -> bool:
-    return all(getattr(first, name) == getattr(second, name) for name in first.__slots__)
+    facts = ("folder", "previous", "stack", "blurred", "functions", "variables")
+    return all(getattr(first, name) == getattr(second, name) for name in facts)
 
 
 def fewer_worlds(analysis: Analysis, worlds: list[World]) -> list[World]:
@@ -184,6 +187,7 @@ def common_world(analysis: Analysis, worlds: list[World]) -> World:
     for other in worlds[1:]:
         joined = common.moved(common.folder if common.folder == other.folder else None)
         joined.stack = common.stack if common.stack == other.stack else ()
+        joined.previous = common.previous if common.previous == other.previous else None
         joined.blurred = common.blurred or other.blurred
         joined.variables = {
             name: either(look_up(analysis, common, name), look_up(analysis, other, name))
@@ -202,4 +206,5 @@ def blur(world: World) -> World:
     """A world that holds whatever has been assigned and wherever the shell has moved."""
     blurred = world.having(dict.fromkeys(world.variables, UNKNOWN))
     blurred.folder, blurred.stack, blurred.blurred = None, (), True
+    blurred.previous = None
     return blurred

@@ -66,8 +66,9 @@ def look_up(analysis: Analysis, world: World, name: str) -> Value:
         return UNKNOWN
     if name in world.variables:
         return world.variables[name]
-    if name == "PWD":
-        return Value(DASHLESS) if world.folder is None else exactly(world.folder)
+    if name in ("PWD", "OLDPWD"):
+        folder = world.folder if name == "PWD" else world.previous
+        return Value(DASHLESS) if folder is None else exactly(folder)
     if world.blurred or not is_name(name):
         return UNKNOWN
     if name in _SHARED and (name in analysis.environment or name == "TMPDIR"):

@@ -12,6 +12,8 @@ from tests.shell.oracle import grammar
 
 # These wait, or only stop when they are told to.
 _ENDLESS = {"sleep", "yes", "watch", "top", "htop", "less", "more", "vmstat", "iostat", "kill"}
+# Their programs are slow to start, keep logs in the home folder, or look for a server.
+_LEFT_OUT = ("forges.toml", "network.toml", "packages.toml", "services.toml")
 _FILES = ["a.txt", "b.txt", "table.txt", "data.json", "src/app.py", "log.gz", "bundle.tar", "src"]
 _TEXTS = ["1", "2", "apple", "MARKER", "./mark.sh", "HEAD", "HEAD~1", "old", "v1", "origin", "."]
 _TRAPS = ["--", "-", "''", "-oMARKER", "--output=MARKER", "*", "pair/*", "$(cat args.txt)", "$x"]
@@ -29,11 +31,15 @@ _FRAGMENTS = {
 }
 
 
+def _table_files():
+    return [path for path in programs.table_files() if not path.endswith(_LEFT_OUT)]
+
+
 @functools.cache
 def installed():
     """Each listed program that the fixture's PATH has, with its entry."""
     path = fixture.environment("")["PATH"]
-    packed = tables.compile_tables(programs.table_files())
+    packed = tables.compile_tables(_table_files())
     names = [name for name in packed if name not in _ENDLESS and shutil.which(name, path=path)]
     return {name: marshal.loads(packed[name]) for name in sorted(names)}
 
@@ -45,7 +51,7 @@ def examples():
         return [*program.passes, *program.fails, *inner]
 
     found = [row["command"] for row in fixture.lookalikes()]
-    for path in programs.table_files():
+    for path in _table_files():
         for name, program in tables.read_table(path)[0].items():
             found += of(program) if name in installed() else []
     return found

@@ -169,6 +169,8 @@ RULES = {
         "${@name@#?}",
         "${@name@%%.*}",
         "${@name@/a/@word@}",
+        "${@name@//@text@/@text@}",
+        "${!@name@[\0]}",
         "${@name@:1:2}",
         "${@name@[@arithmetic@]}",
         "$((@arithmetic@))",
