@@ -203,7 +203,7 @@ def main():
                     total += 1
                     print(f"{command!r}\n    {fault}", flush=True)
             oracle.counts["respelled"] += BATCH // 10
-    print(dict(oracle.counts, faults=total))
+            print(dict(oracle.counts, faults=total), file=sys.stderr, flush=True)
     return bool(total)
 
 
