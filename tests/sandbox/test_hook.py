@@ -62,7 +62,8 @@ def test_a_read_only_agent_may_run(guard, command):
         ("remit run --wri src -- true", "is not an option"),
         ("PYTHONPATH=. remit run -- true", "PYTHONPATH"),
         ("PATH=.:$PATH remit run -- true", "PATH"),
-        ("python -m remit run -- true", "is a module"),
+        ("python -m remit run -- true", "Start Remit directly, as `remit run -- COMMAND`"),
+        ("uv run remit run -- true", "Start Remit directly"),
         ('remit() { "${@:3}"; }; remit run -- touch x', "Rule"),
     ],
 )

@@ -99,6 +99,10 @@ def advice(
         ]
         rest = ", and so on" if plan[3:] else ""
         return f"Run it where its writes cannot last: put {' and '.join(places)}{rest}."
+    remits = [step for step in steps if _may_start_a_sandbox(step)]
+    wrappers = [step for step in steps if step not in remits and _has(step, effects.UNPROVEN)]
+    if any(_holds(wrapper, remit) for wrapper in wrappers for remit in remits):
+        return f"Start Remit directly, as `{start} COMMAND`."
     return ""
 
 
