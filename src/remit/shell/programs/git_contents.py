@@ -97,4 +97,5 @@ def _report_stored_file(call: Call, command: Arguments, word: Word) -> None:
 
 def _from_top(call: Call, command: Arguments, path: str) -> str:
     found = repository_of(call, command)
-    return os.path.join(found.top if found else ".", path)
+    top = found.top if found else "."
+    return os.path.join(top, path) if path else top

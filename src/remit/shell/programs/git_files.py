@@ -121,7 +121,8 @@ def config(call: Call, command: Arguments) -> None:
     if files:
         call.writes(files[-1])
         return
-    call.changes_git(word, "full", "For one command, pass the setting with `git -c KEY=VALUE`.")
+    names_user = any((operand.value or "").startswith("user.") for operand in operands[:1])
+    call.changes_git(word, "full", "Pass it with `git -c KEY=VALUE commit`." if names_user else "")
     found = repository_of(call, command)
     if command.has("--global"):
         home = call.environment.get("HOME")
