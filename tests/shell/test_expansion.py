@@ -155,7 +155,7 @@ def test_a_glob_names_the_files_on_disk_or_else_itself(tree, pattern, found):
         ("cd odd && for f in *; do sort $f a; done", False),
         ('cd "$d" && sort *.py', False),
         ("cd missing && sort *.py", True),
-        ("cd missing && sort *", False),
+        ("cd missing && sort [!.]*", False),
     ],
 )
 def test_a_glob_is_no_option_if_the_disk_shows_that_it_cannot_be(tree, command, passes):

@@ -86,6 +86,7 @@ def test_a_variable_has_each_value_that_it_may_have_been_given(command, targets)
         "unknown; rm x",
         "f() { rm x; }",
         "f() { rm x; f; }; f",
+        "rm() { :; }; unset -f rm; rm x",
         "chpwd() { rm x; }",
         "trap 'rm x' EXIT",
         "eval 'rm x'",

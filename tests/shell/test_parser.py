@@ -48,6 +48,7 @@ def test_ordinary_bash_parses(command):
         ("echo ${a", "${a", "the closing } is missing"),
         ("echo `ls", "`ls", "the closing backtick is missing"),
         ("ls app/(auth)/page.tsx", "(", "it cannot stand here"),
+        ("'rm'() { :; }; rm x", "(", "it cannot stand here"),
         ("ls; fi", "fi", "it cannot stand here"),
         ("ls ;; ls", ";", "it cannot stand here"),
         ("ls &&", "ls &&", "the command ends too early"),

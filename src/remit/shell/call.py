@@ -20,7 +20,7 @@ if TYPE_CHECKING:
         def run_words(self, words: list[Word], folder: str | None, mode: str) -> None: ...
         def run_script(self, script: Word, arguments: list[Word], folder: str | None) -> None: ...
         def may_have_changed(self, path: str) -> bool: ...
-        def export(self, assignment: Word, step: Step) -> None: ...
+        def export(self, assignment: Word) -> None: ...
 
 
 # How a wrapper runs its command.
@@ -110,7 +110,7 @@ class Call:
 
     def exports(self, assignment: Word) -> None:
         """The program passes `NAME=value` on to what it starts, as `env` does."""
-        self.shell.export(assignment, self.step)
+        self.shell.export(assignment)
 
     def _add(self, effect: Effect, word: Word) -> None:
         effect.span = word.span

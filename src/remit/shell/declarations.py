@@ -27,9 +27,7 @@ def _declare(run: Invocation, words: list[Word]) -> None:
     while operands and (operands[0].value or "").startswith(("-", "+")):
         letters += (operands[0].value or "").lstrip("-")
         if set(letters) - set("pxaF") and not (letters == "f" and len(operands) == 1):
-            run.unproven(
-                operands[0], "gives a variable an attribute that changes later assignments"
-            )
+            run.unproven(operands[0], "changes what later assignments do")
         operands = operands[1:]
     if command == "readonly" and operands:
         run.unproven(words[0], "changes what later assignments do", "Use a plain assignment.")
@@ -99,8 +97,10 @@ def _read(run: Invocation, words: list[Word]) -> None:
 
 def _unset(run: Invocation, words: list[Word]) -> None:
     names = [word for word in words[1:] if word.value not in ("-v", "-f", "--")]
-    if any(word.value in run.world.functions for word in names):
-        run.unproven(words[0], "removes a function")
+    removed = {word.value for word in names} & run.world.functions.keys()
+    if removed:  # or perhaps not, if a variable has the same name
+        run.world = run.world.moved(run.world.folder)
+        run.world.functions = run.world.functions | dict.fromkeys(filter(None, removed))
     if not any(word.value == "-f" for word in words):
         read_into(run, names, exactly(""))
 

@@ -38,7 +38,7 @@ def call_function(run: Invocation, words: list[Word]) -> Outcome:
     analysis, before = run.analysis, run.world
     node = before.functions[words[0].value or ""]
     if node is None or node.command is None or any(node is outer for outer, _ in analysis.calls):
-        run.unproven(words[0], "is a function that calls itself, or has more than one definition")
+        run.unproven(words[0], "is a function that calls itself, or may have been redefined")
         return run.start(words, functions=False) if node is None else run.either()
     analysis.uncalled.pop(node, None)
     local_names: set[str] = set()

@@ -107,7 +107,8 @@ def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
     else:
         # If nothing makes the folder, nothing runs in it, and either answer is safe. The benefit
         # of the doubt goes to patterns that ask for a kind of file or look into folders.
-        word.may_be_option = run.changes().anything or not ("." in pattern or "/" in pattern)
+        is_specific = "/" in pattern or ("." in pattern and pattern.rpartition(".")[2].isalnum())
+        word.may_be_option = run.changes().anything or not is_specific
     return word
 
 

@@ -32,7 +32,7 @@ class World:
 
     `folder` is None when it cannot be known, and so is a function that may have several bodies.
     In a `blurred` world, a variable that is not listed may have been assigned all the same.
-    It is `stranded` if the last `cd` failed.
+    `previous` is `$OLDPWD`, and `stack` is that of `pushd`. It is `stranded` if the last `cd` failed.
     """
 
     __slots__ = ("blurred", "folder", "functions", "previous", "stack", "stranded", "variables")
@@ -101,12 +101,7 @@ class Invocation:
         else:
             succeeded, failed = self.start_each(readings)
         if before.stranded:
-            for step in self.analysis.steps[first:]:
-                for effect in step.effects + step.shell_effects:
-                    if effect.kind == effects.WRITE and (effect.target or "").startswith(
-                        before.folder or "/"
-                    ):
-                        effect.advice = _JOIN_THE_CD
+            _blame_failed_cd(self.analysis.steps[first:], before.folder or "/")
         return succeeded, self.analysis.merge(failed, [before]) if may_not_start else failed
 
     def expand(self, raws: list[RawWord]) -> list[list[Word]]:
@@ -213,7 +208,7 @@ class Invocation:
             return
         steps, first = self.analysis.steps, len(self.analysis.steps)
         inner = self.nested(words, folder)
-        if self.step.words[0] != "xargs":
+        if not (self.step.words[0] or "").endswith("xargs"):  # which uses up its input
             inner.stdin = self.stdin
         self.analysis.allowance.descend(inner.span)
         inner._begin(words)
@@ -231,7 +226,14 @@ class Invocation:
 
         run_child_shell(self, script, arguments, folder)
 
-    def export(self, assignment: Word, step: Step) -> None:
+    def export(self, assignment: Word) -> None:
         from remit.shell.variables import export_word
 
         export_word(self, assignment)
+
+
+def _blame_failed_cd(steps: list[Step], folder: str) -> None:
+    for step in steps:
+        for effect in step.effects + step.shell_effects:
+            if effect.kind == effects.WRITE and (effect.target or "").startswith(folder):
+                effect.advice = _JOIN_THE_CD

@@ -75,7 +75,7 @@ def function_after_name(parser: Parser, head: Simple, start: int) -> Compound:
     """The rest of `name() body`."""
     alone = len(head.words) == 1 and not head.assignments and not head.redirections
     name = head.words[0].literal if alone else None
-    if not name or not _take_parentheses(parser):
+    if not name or head.words[0].parts != [(name, False)] or not _take_parentheses(parser):
         raise parser.unexpected()
     node = Compound("function")
     node.name, node.span = name, parser.span(start)
