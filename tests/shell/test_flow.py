@@ -96,6 +96,7 @@ def test_a_variable_has_each_value_that_it_may_have_been_given(command, targets)
         "A=b rm x",
         ". ./setup; rm x",
         "sudo rm x",
+        "python3 -Imrm x",
     ],
 )
 def test_a_write_is_reported_even_beside_what_is_unproven(command):

@@ -32,7 +32,7 @@ class World:
 
     `folder` is None when it cannot be known, and so is a function that may have several bodies.
     In a `blurred` world, a variable that is not listed may have been assigned all the same.
-    `previous` is `$OLDPWD`, and `stack` is that of `pushd`. It is `stranded` if the last `cd` failed.
+    It is `stranded` if the last `cd` failed. `previous` is `$OLDPWD`, and `stack` is `pushd`'s.
     """
 
     __slots__ = ("blurred", "folder", "functions", "previous", "stack", "stranded", "variables")

@@ -40,6 +40,7 @@ class Oracle:
         (self.tools / "argv").write_text(_ARGV)
         (self.tools / "argv").chmod(0o755)
         self.counts = Counter()
+        self.tried = set()
         self._restore()
 
     def _restore(self):
@@ -61,9 +62,10 @@ class Oracle:
 
     def faults(self, commands):
         """What real shells did that Remit did not expect. Runs only what it judges read-only."""
-        expected = {command: self.foreseen(command) for command in commands}
+        expected = {each: self.foreseen(each) for each in commands if each not in self.tried}
+        self.tried.update(expected)
         passed = [command for command, calls in expected.items() if calls is not None]
-        self.counts.update(generated=len(commands), run=len(passed))
+        self.counts.update(generated=len(expected), run=len(passed))
         changed, seen = self.run(passed)
         if changed:
             return self._blame(passed, changed)
@@ -182,7 +184,7 @@ def respelling_faults(generator, root, count):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--count", type=int, default=2000, help="how many commands to run")
+    parser.add_argument("--count", type=int, default=2000, help="how many distinct commands to run")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--only", choices=("grammar", "tables"))
     options = parser.parse_args()

@@ -6,6 +6,7 @@ import os
 import sys
 
 from remit.shell.call import OPAQUELY, PLAINLY
+from remit.shell.programs import kinds
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ def python(call: Call, arguments: Arguments) -> None:
     runs_module = last and last.name == "-m" and (last.word.value or "").endswith("m")
     if not command or not runs_module or arguments.has("-c"):
         call.unproven(arguments.word, "runs code that cannot be known")
+        _run_attached_module(call)
         return
     module = command[0]
     if module.value not in _KNOWN_MODULES:
@@ -29,6 +31,17 @@ def python(call: Call, arguments: Arguments) -> None:
         reason = "may import code from the current folder"
         call.unproven(module, reason, "Add -I before -m.")
     call.runs(command, PLAINLY if module.value in _KNOWN_MODULES else OPAQUELY)
+
+
+def _run_attached_module(call: Call) -> None:
+    """Look into `python -mNAME` as into `python -m NAME`."""
+    for at, word in enumerate(call.words[1:], 1):
+        flags, _, name = (word.value or "").partition("m")
+        if flags[:1] != "-" or flags[1:].strip("BEIOPSbdqsuv"):
+            return
+        if name:
+            call.runs([kinds.literal(name, word), *call.words[at + 1 :]], OPAQUELY)
+            return
 
 
 def _may_shadow_modules(call: Call) -> bool:
