@@ -39,10 +39,12 @@ def conclude(scope: str, locations: Locations) -> None:
     cautions = [*_about_install(scope, locations), *_about_switches()]
     for caution in [*briefs.policy_warnings(context), *cautions]:
         warn(caution)
-    remit = inert(identity.spelling(os.environ))
     console.print("It takes effect in new Claude Code sessions.")
-    console.print(f"  {remit} replay    tries this policy on your past sessions")
-    console.print(f"  {remit} doctor    checks that the guard is really on\n")
+    console.print("  remit replay    tries this policy on your past sessions")
+    console.print("  remit doctor    checks that the guard is really on")
+    if (spelling := identity.spelling(os.environ)) != "remit":
+        console.print(f"This remit is not on your PATH; run it as {inert(spelling)}")
+    console.print()
     _demonstrate(scope, context)
 
 
