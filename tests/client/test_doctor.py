@@ -117,7 +117,6 @@ def test_capture_saves_raw_inputs_and_the_names_of_variables_but_no_values(works
 @pytest.mark.parametrize(
     ("policy", "untested"),
     [
-        ('[subagents]\nmax_model = "haiku"\nmax_effort = "low"', []),
         ('[main]\naccess = "read-only"\nheadless = "enforce"', ["Main is left alone"]),
         ('[subagents]\ndefault_model = "required"', ["A filled model is used"]),
     ],

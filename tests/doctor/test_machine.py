@@ -11,17 +11,18 @@ from remit.sandbox import status
 
 
 def test_an_old_client_is_told_which_rules_it_cannot_meet(patient):
-    patient.policy('[agent.Explore]\nmax_effort = "low"')
+    patient.policy('[agent.Explore]\nmax_effort = "low"\nmax_model = "haiku"')
     assert patient.passes(machine.check_client)
     patient.install_client("2.1.173 (Claude Code)")
-    _, effort, skills = patient.findings(machine.check_client)
+    _, model, effort, skills = patient.findings(machine.check_client)
+    assert "max_model" in model.text
     assert "max_effort" in effort.text
     assert "inline shell" in skills.text
 
 
-def test_a_program_that_is_not_the_client_is_a_fault(patient):
+def test_a_program_that_is_not_the_client_is_reported(patient):
     patient.install_client("Python 3.11.7")
-    assert patient.finding(machine.check_client).startswith("fault")
+    assert "does not give a Claude Code version" in patient.finding(machine.check_client)
 
 
 def test_the_client_is_found_on_path_but_never_in_the_current_folder(patient, tmp_path):

@@ -58,6 +58,13 @@ def test_two_scopes_get_a_warning_and_the_command_that_removes_one(patient):
     assert "`remit uninstall --scope local`" in finding
 
 
+def test_entries_of_another_install_are_out_of_date(patient):
+    patient.write(patient.local, patient.local.read_text().replace("/launch.py", "-old/launch.py"))
+    finding = patient.finding(registration.check)
+    assert finding.startswith("warning")
+    assert finding.endswith("Run `remit init --scope local`.")
+
+
 def test_a_plugin_counts_as_a_registration(patient, pytestconfig):
     patient.local.unlink()
     (manifest,) = pytestconfig.rootpath.glob("*/hooks/hooks.json")

@@ -25,7 +25,7 @@ _REDIRECTING = re.compile(r"ANTHROPIC_|CLAUDE_CODE_USE_|.*_PROXY$", re.IGNORECAS
 def prove(setup: Setup, tell: Callable[[str], None], capture_to: Path | None) -> Iterator[Finding]:
     """`tell` is given each stage as the session reaches it."""
     if not (setup.client and setup.client.version):
-        yield fault("There is no client to try.", "Install Claude Code, or pass --client PATH.")
+        yield fault("There is no working client.", "Install Claude Code, or pass --client PATH.")
         return
     is_at_risk = _managed_settings_redirect(setup)
     with Workspace(setup.client.path, isolation="required" if is_at_risk else "preferred") as space:
@@ -77,11 +77,7 @@ def _play(setup: Setup, space: Workspace, tell: Callable[[str], None]) -> Result
         scripts,
         allow=["Agent", "Bash", "Edit", "Workflow", "Write"],
         arguments=["--model", assumptions.MAIN_MODEL],
-        environment={
-            "PATH": search_path,
-            "PYTHONUSERBASE": site.getuserbase(),
-            "CLAUDE_CODE_WORKFLOWS": "1",
-        },
+        environment={"PATH": search_path, "PYTHONUSERBASE": site.getuserbase()},
         timeout=TIMEOUT_SECONDS,
     )
 

@@ -17,6 +17,7 @@ from remit.host.spawns import FIRST_CLIENT_WITH_EFFORT
 from remit.ledger import log, project
 from remit.sandbox import status
 
+_FIRST_CLIENT_WITH_MODEL = (2, 1, 345)  # in a tool call's payload, by the published types
 _UPDATE = "Run `claude update`."
 _LONGEST_TURN_SECONDS = 600  # a transcript can grow for this long after a session's last hook
 
@@ -28,10 +29,16 @@ def check_client(setup: Setup) -> Iterator[Finding]:
         return
     if not client.version:
         text = f"{client.path} does not give a Claude Code version when asked with --version."
-        yield fault(text, "Reinstall Claude Code, or pass the right program with --client PATH.")
+        yield warning(text, "If it is a shim or a wrapper, pass the real one with --client PATH.")
         return
     yield ok(f"{client.name}, at {setup.shown(str(client.path))}.")
-    roles = map(setup.context.agent_role, briefs.known_types(setup.context))
+    roles = list(map(setup.context.agent_role, briefs.known_types(setup.context)))
+    trusts_parent = any(role.max_model and role.default_model == "inherit" for role in roles)
+    if trusts_parent and client.version < _FIRST_CLIENT_WITH_MODEL:
+        yield warning(
+            f"max_model misses an inherited model before {dotted(_FIRST_CLIENT_WITH_MODEL)}.",
+            "Run `claude update`, or set default_model too.",
+        )
     limits_effort = any(role.max_effort or role.default_effort != "inherit" for role in roles)
     if limits_effort and client.version < FIRST_CLIENT_WITH_EFFORT:
         needed = dotted(FIRST_CLIENT_WITH_EFFORT)

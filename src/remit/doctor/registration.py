@@ -1,11 +1,13 @@
 """Is the hook registered, once, for every event that the policy needs?"""
 
+import re
 from collections.abc import Iterator
 
 from remit.doctor.findings import Finding, fault, ok, warning
 from remit.doctor.matchers import matches
 from remit.doctor.setup import Setup, Source
-from remit.host.registration import EVENTS, Entry
+from remit.host.hook_line import MARK
+from remit.host.registration import EVENTS, Entry, expected_entries
 
 _LOST_WITHOUT = {
     "SessionStart": "main gets no brief",
@@ -33,7 +35,7 @@ def check(setup: Setup) -> Iterator[Finding]:
     if not sources:
         yield fault("Remit's hook is not registered for this project.", "Run `remit init`.")
         return
-    findings = [*_gaps(setup, sources), *_doubles(setup, sources)]
+    findings = [*_gaps(setup, sources), *_doubles(setup, sources), *_outdated(setup, sources)]
     launch, root = setup.locations.launch, setup.locations.root
     if launch != root and [one.path for one in sources] == [root + "/.claude/settings.json"]:
         text = f"A session started in this folder does not read {sources[0].path}."
@@ -80,3 +82,20 @@ def _doubles(setup: Setup, sources: list[Source]) -> Iterator[Finding]:
             f"Registered twice, in {files}. It counts and briefs once, but every call is slower.",
             f"Run `remit uninstall --scope {spare}`." if spare else "Disable Remit's plugin.",
         )
+
+
+def _outdated(setup: Setup, sources: list[Source]) -> Iterator[Finding]:
+    for source in sources:
+        current = {_any_python(entry.command) for entry in expected_entries(source.scope)}
+        written = {_any_python(one.command) for one in source.entries if MARK[:-1] in one.command}
+        if not written <= current:
+            yield warning(
+                f"The entries in {setup.shown(source.path)} are not the ones that this install "
+                "writes: they are older, edited, or start another copy of Remit.",
+                repair(source),
+            )
+
+
+def _any_python(command: str) -> str:
+    """An environment's `python` and `python3` are one program."""
+    return re.sub(r"/python[\d.]*", "/python", command)
