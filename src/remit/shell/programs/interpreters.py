@@ -19,7 +19,8 @@ _KNOWN_MODULES = ("json.tool", "pip")
 def python(call: Call, arguments: Arguments) -> None:
     last = arguments.options[-1] if arguments.options else None
     command = arguments.operands
-    runs_module = last and last.name == "-m" and (last.word.value or "").endswith("m")
+    runs_module = last and (last.word.value or "").partition("m")[1:] == ("m", "")
+    runs_module = runs_module and arguments.find("-m") is last
     if not command or not runs_module or arguments.has("-c"):
         call.unproven(arguments.word, "runs code that cannot be known")
         _run_attached_module(call)
