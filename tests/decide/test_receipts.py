@@ -36,7 +36,7 @@ def test_a_denial_is_told_once_with_the_call_and_the_rule(guard):
     work(guard, "a1", "notes.md")
     receipt = returned(guard, "a1").context
     assert receipt.startswith("[remit]") and "denied 1 call" in receipt
-    assert "`Write: notes.md` by write" in receipt
+    assert "`Write: notes.md` (rule: write)" in receipt
     assert returned(guard, "a1").silent
 
 

@@ -47,6 +47,10 @@ def test_no_report_text_passes(report, text):
     assert report(text).silent
 
 
+def test_the_hosts_summary_of_a_conversation_is_no_report(report):
+    assert report("See src/ghost.py:3", by="").silent
+
+
 def test_audit_mode_sends_nothing_back(guard, report):
     guard.policy('mode = "audit"\n[subagents]\ncheck_reports = true')
     assert report("See src/ghost.py:3").silent

@@ -110,7 +110,7 @@ def test_a_call_that_starts_no_agent_takes_no_place(guard):
 )
 def test_wrapping_moves_no_line_and_twice_is_once(guard, meta):
     guard.policy(SONNET)
-    script = meta + "log('é😀')\nawait agent('a')\n"
+    script = meta + "\n  log('é😀')\nawait agent('a')\n"
     once = rewritten(guard, script)
     assert once.startswith(meta.rstrip())
     assert once.split("\n").index("await agent('a')") == script.split("\n").index(

@@ -50,10 +50,8 @@ def judge(event: Event, context: Context, *, enforced: bool = True) -> Verdict:
     verdict.caller = caller
     session = context.session
     is_due = session is not None and os.path.exists(session.due_file(event.agent_id))
-    is_ordinary = event.is_tool_call and not (event.is_spawn or is_due)
-    if is_ordinary and (
-        caller.is_main or not (verdict.denies or caller.max_model or caller.max_effort)
-    ):
+    is_watched = not caller.is_main and (verdict.denies or caller.max_model or caller.max_effort)
+    if event.is_tool_call and not (event.is_spawn or is_due or is_watched):
         return verdict
     try:
         if event.is_tool_call:
@@ -63,7 +61,7 @@ def judge(event: Event, context: Context, *, enforced: bool = True) -> Verdict:
         if ruled:
             ruled.caller, ruled.steps = caller, verdict.steps
             verdict = ruled
-        if enforced and session and (verdict.denies or not is_ordinary):
+        if enforced and session and (is_due or verdict.denies or not event.is_tool_call):
             from remit.decide import receipts
 
             receipts.exchange(event, verdict, session)
@@ -107,12 +105,15 @@ def _judge_call(
         from remit.decide.workflows import judge_workflow
 
         return judge_workflow(event, caller, context)
-    from remit.decide import budgets
     from remit.decide.spawns import judge_agent_call
 
     _note_teammate(event, context)
     verdict = judge_agent_call(event, context)
-    return verdict if verdict.denies else budgets.reserve(event, verdict, context)
+    if verdict.denies or not context.policy.budgets:
+        return verdict
+    from remit.decide.budgets import reserve
+
+    return reserve(event, verdict, context)
 
 
 def _on_event(event: Event, caller: Role, context: Context) -> Verdict:
@@ -130,7 +131,8 @@ def _on_event(event: Event, caller: Role, context: Context) -> Verdict:
         verdict.notices += budgets.track(event, context)
     except OSError as error:  # the brief is still due
         verdict.notices.append(f"Spawns cannot be counted: {_told(error)}")
-    if event.name == "SubagentStop" and caller.check_reports:
+    # The host's own helpers, such as the one that compacts, stop with no type and make no report.
+    if event.name == "SubagentStop" and event.agent_type and caller.check_reports:
         from remit.decide.reports import check_report
 
         return check_report(event, caller, context) or verdict

@@ -5,7 +5,6 @@ from __future__ import annotations
 import os
 import time
 
-from remit.host import children
 from remit.host.events import AGENT_TOOLS
 from remit.ledger.notes import Note, due
 from remit.rules import budget
@@ -68,6 +67,8 @@ def admit(event: Event, context: Context, notices: list[str]) -> Origin | None:
 
 def track(event: Event, context: Context) -> list[str]:
     """For every event that is not a tool call. Returns notices."""
+    from remit.host import children
+
     session, notices = context.session, list[str]()
     if session is None:
         return notices
@@ -93,7 +94,10 @@ def track(event: Event, context: Context) -> list[str]:
 def _release_refused(tally: budget.Tally, event: Event) -> None:
     """No event follows another hook's denial or the user's refusal. The transcript shows them."""
     waiting = [call for call, hold in tally.waiting() if hold["caller"] == event.agent_id]
-    tally.release(children.failed_calls(event, waiting) if waiting else [])
+    if waiting:
+        from remit.host.children import failed_calls
+
+        tally.release(failed_calls(event, waiting))
 
 
 def _on_tally(

@@ -4,19 +4,19 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remit.rules.excuses import is_excused, is_proposal
+from remit.rules.claims import is_claimed, is_excused, is_proposal
 
 
 class Citation(NamedTuple):
-    """`first` and `last` are 0 without a line. `located` means that it follows "in" or "see"."""
+    """`first` and `last` are 0 without a line."""
 
     path: str
     first: int
     last: int
-    located: bool
 
 
 _LONGEST_LINE = 4000  # anything longer is data
+MOST_MENTIONS = 1000
 _NEAR = 200  # how far a word's influence reaches, in characters
 _RANGE = r"(\d{1,9})(?:\s?[-\u2013]\s?L?(\d{1,9}))?(?!\w)"
 _WORD = re.compile(r"[^\s`'\"\u2018\u2019\u201c\u201d|,;]+")
@@ -30,7 +30,6 @@ _SPACED_PATH = re.compile(r"(?<=`)\.?[\w-]*/[\w./ -]*\w\.\w+(?=[`:#])")
 _SPACE = "\u02cd"  # a letter that stands in for a space in a path
 _LINE_AFTER = re.compile(rf"(?::L?|#L|[`*]*,? \(?(?:(?:at|on) )?(?:[Ll]ines? |L)){_RANGE}")
 _LINE_BEFORE = re.compile(rf"\b[Ll]ines? {_RANGE} (?:of|in) [`*]*$")
-_LOCATED = re.compile(r"\b(?:in|see|at|from|read|updated|edited|modified) [`*]*$", re.IGNORECASE)
 _CLAUSE_END = re.compile(r"(?<!e\.g)(?<!i\.e)[.!?;][*)]*\s+")
 _FENCE = re.compile(r"\s*(?:[-*] |\d+\. )?(```|~~~)(?!.*\1)")
 # Quotations, commands, diff headers, and stack frames of Python, JavaScript, Ruby, C and Go.
@@ -53,16 +52,20 @@ def citations(report: str, tops: list[str]) -> list[Citation]:
         report = report.replace(top + "/", top.replace(" ", _SPACE) + "/")
     cited: dict[Citation, None] = {}
     excused: set[str] = set()
+    left = MOST_MENTIONS
     proposing = False  # until the next heading, a path without a line may be part of the proposal
     for line, lead_in in _prose(report.replace("\u2019", "'")):
         line = _SPACED_PATH.sub(lambda path: path[0].replace(" ", _SPACE), line)
+        if left <= 0:
+            break
         proposing = proposing and not _HEADING.match(line)
         clauses = _CLAUSE_END.split(line)
         for clause, following in zip(clauses, [*clauses[1:], ""], strict=True):
             for citation, before, after in _mentions(clause):
+                left -= 1
                 if is_excused(lead_in, before, after, following[:_NEAR], citation.first > 0):
                     excused.add(citation.path)
-                elif citation.first or not proposing:
+                elif citation.first or (not proposing and is_claimed(lead_in, before, after)):
                     cited[citation] = None
             proposing = proposing or is_proposal(clause)
     names = {path.rpartition("/")[2] for path in excused}
@@ -117,7 +120,7 @@ def _mentions(clause: str) -> Iterator[tuple[Citation, str, str]]:
         if lines and lines.re is _LINE_AFTER:
             after = after[lines.end() :]
         yield (
-            Citation(path["path"].replace(_SPACE, " "), first, last, bool(_LOCATED.search(before))),
+            Citation(path["path"].replace(_SPACE, " "), first, last),
             before,
             after,
         )

@@ -58,15 +58,15 @@ def _facts(receipts: list[Receipt], counted: bool = False) -> str:
     if denied:
         total = sum(receipt["denials"] for receipt in denied)
         examples = dict.fromkeys(
-            f"{quoted(call, 60)} by {rule}" for one in denied for call, rule in one["denied"]
+            f"{quoted(call, 60)} (rule: {rule})" for one in denied for call, rule in one["denied"]
         )
         shown = ", ".join([*examples][:MOST_QUOTED])
         calls = "1 call" if total == 1 else f"{total} calls"
-        among = "such as " if total > min(len(examples), MOST_QUOTED) else ""
-        facts.append(f"{subject} {calls}, which did not run ({among}{shown})")
+        among = ", such as" if total > min(len(examples), MOST_QUOTED) else ":"
+        facts.append(f"{subject} {calls} that did not run{among} {shown}")
     idle, subject = those("idle", "reported without using any tool")
     if idle:
-        facts.append(f"{subject}, so nothing in that report was checked")
+        facts.append(f"{subject}, so treat the claims as unchecked")
     wrong, subject = those("citations", "still cites", "still cite")
     if wrong:
         facts.append(f"{subject} what is not there ({wrong[0]['citations']})")

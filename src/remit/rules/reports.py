@@ -92,4 +92,4 @@ def _is_the_projects(citation: Citation, path: str, files: Files, is_absolute: b
     if citation.first:
         return in_use or extension in _CODE
     is_product = extension == "js" and path[0].isupper()  # Node.js
-    return citation.located and in_use and extension in _CODE and not is_product
+    return in_use and extension in _CODE and not is_product

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import sys
+
 from remit import hotpath
 
 TYPE_CHECKING = False
@@ -22,20 +24,22 @@ _PATTERNS = frozenset({"array_pattern", "object_pattern", "pair_pattern", "rest_
 _DEFAULTS = ("assignment_pattern", "object_assignment_pattern")
 _WORD = frozenset(b"abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$")
 
+_bindings: dict[str, Any] = {}
+
 
 class Syntax:
     """A parsed script. Names are found by searching the text, which beats walking the tree."""
 
-    __slots__ = ("_declarations", "_mentions", "root", "source")
+    __slots__ = ("_declarations", "_mentions", "_uses", "root", "source")
 
     def __init__(self, source: bytes) -> None:
-        hotpath.enable_libraries()
-        from tree_sitter import Language, Parser
-
+        library, grammar = _binding("tree_sitter"), _binding("tree_sitter_javascript")
+        parser = library.Parser(library.Language(grammar.language()))
         self.source = source
-        self.root = Parser(Language(_grammar())).parse(source).root_node
+        self.root: Node = parser.parse(source).root_node
         self._mentions: dict[str, list[Node]] = {}
         self._declarations: dict[str, dict[int, list[Node]]] = {}
+        self._uses: dict[str, dict[int, list[Node]]] = {}
 
     def text(self, node: Node) -> str:
         return self.source[node.start_byte : node.end_byte].decode(errors="replace")
@@ -61,12 +65,14 @@ class Syntax:
         return []
 
     def uses(self, declaration: Node) -> list[Node]:
-        """The other mentions of the variable that is declared here."""
-        return [
-            mention
-            for mention in self.mentions(self.text(declaration))
-            if mention != declaration and declaration in self.declarations(mention)
-        ]
+        """The other mentions of the variable that is first declared here."""
+        name = self.text(declaration)
+        if name not in self._uses:
+            by_declaration = self._uses[name] = {}
+            for mention in self.mentions(name):
+                for declared in self.declarations(mention)[:1]:
+                    by_declaration.setdefault(declared.id, []).append(mention)
+        return [use for use in self._uses[name].get(declaration.id, ()) if use != declaration]
 
     def _search(self, word: bytes) -> Iterator[Node]:
         source, start = self.source, -1
@@ -127,16 +133,18 @@ def _declared_in(name: Node) -> Node | None:
     return next((outer for outer in ancestors(owner) if outer.type in scopes), None)
 
 
-def _grammar() -> Any:
-    """The grammar's C module alone: its package imports more than the rest of the hook costs."""
-    from importlib.machinery import PathFinder
+def _binding(package: str) -> Any:
+    """A package's C module alone, as its `__init__` imports more than the whole hook may cost."""
+    if package not in _bindings:
+        hotpath.enable_libraries()
+        from importlib.machinery import PathFinder
 
-    package = PathFinder.find_spec("tree_sitter_javascript")
-    folders = package.submodule_search_locations if package else None
-    spec = PathFinder.find_spec("tree_sitter_javascript._binding", folders or [])
-    if spec and spec.loader and (binding := spec.loader.create_module(spec)):
-        spec.loader.exec_module(binding)
-        return binding.language()
-    import tree_sitter_javascript
-
-    return tree_sitter_javascript.language()
+        found = None if package in sys.modules else PathFinder.find_spec(package)
+        folders = found.submodule_search_locations if found else None
+        spec = PathFinder.find_spec(f"{package}._binding", folders or [])
+        if spec and spec.loader and (binding := spec.loader.create_module(spec)):
+            spec.loader.exec_module(binding)
+        else:
+            binding = __import__(package)
+        _bindings[package] = binding
+    return _bindings[package]

@@ -1,6 +1,7 @@
 """Putting wrapper.js round a script's body, and taking it off again.
 
-The head goes on the line where `meta` ends and the rest on a new last line, so no line moves.
+The head goes at the start of the body's first line and the rest on a new last line. So no line
+moves, either in the file or in the host's error messages, which count from that first line.
 A script is always unwrapped and wrapped afresh: what it says of itself is never trusted.
 """
 
@@ -13,6 +14,7 @@ from remit.host.workflows.syntax import parts
 from remit.hotpath import format_json, read_bytes
 
 HEAD = "/*remit*/return await(agent=>(async()=>{"
+_BLANK = b"; \t\r\n"
 
 
 def wrapped(script: Script, limits: dict[str, object]) -> str:
@@ -20,6 +22,8 @@ def wrapped(script: Script, limits: dict[str, object]) -> str:
     lines = read_bytes(os.path.splitext(__file__)[0] + ".js").decode().splitlines()
     code = " ".join(line for line in map(str.strip, lines) if not line.startswith("//"))
     source, end = script.syntax.source, script.meta.end_byte if script.meta else 0
+    gap = len(source) - len(source[end:].lstrip(_BLANK))
+    end = max(end, source.rfind(b"\n", end, gap) + 1)
     meta, body = _text(source[:end]), _text(source[end:])
     return f"{meta};{HEAD}{body}\n}})())({code}(agent,{format_json(limits)}));"
 
@@ -37,7 +41,9 @@ def unwrapped(script: Script) -> Script:
             body = source[brace + 1 : block.end_byte - 1]
             rest = source[statement.end_byte :]
             body = body if rest.strip() else body.removesuffix(b"\n")
-            return Script(_text(source[:start].removesuffix(b";") + body + rest))
+            is_first = script.meta and not source[script.meta.end_byte : start].strip(_BLANK)
+            before = source[:start].removesuffix(b";") if is_first else source[:start]
+            return Script(_text(before + body + rest))
     return script
 
 

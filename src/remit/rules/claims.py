@@ -1,6 +1,7 @@
-"""The words which show that a report does not claim that a path exists.
+"""The words which show whether a report claims that a path exists. They are English only.
 
-A false alarm costs a whole extra turn, so the lists are generous. They are English only.
+A line number is such a claim in itself. A path without one may be mentioned for any reason, so it
+needs words that make the claim. A false alarm costs an extra turn, so the excuses are generous.
 """
 
 import re
@@ -52,7 +53,7 @@ _NOT_YET_BEFORE = _any_of(r"""
     optional\w*, expect\w*, looks? for, looked for, searched, checked for, tried, falls? back,
     defaults? to, no, not, none, without, lacks?, missing, instead of, rather than, mentions?,
     mentioned, refers?, references?, imports?, links?, points? (?:to|at), describes, declares,
-    asked, you, says?, named, called(?! from| by| in), temporary, scratch, throwaway, example,
+    asked, says?, named, called(?! from| by| in), temporary, scratch, throwaway, example,
     for instance, e\.g, such as, like, next steps?, follow-ups?, future, option \w, alternative\w*,
     convention\w*, typically, usually, normally, ideally, denied, blocked
 """)
@@ -69,6 +70,24 @@ _NOT_YET_HEADING = _any_of(r"""
     next steps?, follow-ups?, future, todo, missing, gaps?, options?, target, after, steps?, would,
     \w+'d, should, could, will, layout, design, outputs?, generated, phase \w+, looked for,
     searched, tried, create, add, lacks?, no, not, needs?, needed
+""")
+_LOOKED_AT = _any_of(r"""
+    see, look(?:ed)? at, read, checked, reviewed, inspected, examined, opened, found, verified,
+    confirmed, traced, updated, edited, modified, changed, fixed, patched, created, added, wrote,
+    implemented, according to, per, cites?
+""")
+_IS_THERE = _any_of(r"""
+    is, are, was, were, \w+(?<=t)'s, lives?, lies?, sits?, resides?, happens?, occurs?, starts?,
+    comes?, originates?, defined, declared, located, bugs?, issues?, problems?, cause, logic
+""")
+_DOES = _any_of(r"""
+    is, was, has, does, defines, declares, contains, provides, implements, handles, exports,
+    imports, uses, calls, reads, sets, shows, says, confirms, validates, checks, returns, parses,
+    already
+""")
+_LISTS_FILES = _any_of(r"""
+    files?, paths?, locations?, sources?, evidence, references?, findings?, changes, changed,
+    modified
 """)
 _LINKING = _any_of(r"""
     which, that, this, it, they, those, these, the, file, files, path, lines?, project, but,
@@ -96,6 +115,24 @@ _CLAIMS_TO_HAVE_MADE = _compile(
     r"(?<!\bbe )(?<!\bis )(?<!\bare )(?<!gets )\b(?:created|added|wrote)\b"
 )
 _BEFORE, _AFTER, _HEADING = map(_compile, (_NOT_YET_BEFORE, _NOT_YET_AFTER, _NOT_YET_HEADING))
+
+
+_CLAIM_BEFORE = _compile(
+    rf"(?:{_LOOKED_AT}(?:\W+\w+){{0,8}}|{_IS_THERE}(?:\W+\w+){{0,4}} (?:in|at|by|from|inside)"
+    rf"(?:\W+_+\W+and)?|{_LISTS_FILES}\**:)\W*$"
+)
+_CLAIM_AFTER = _compile(rf"[`*]* {_DOES}")
+_IS_LIST_OF_FILES = _compile(rf"{_LISTS_FILES}|{_LOOKED_AT}")
+
+
+def is_claimed(lead_in: str, before: str, after: str) -> bool:
+    """Whether a path without a line is spoken of as being there."""
+    is_item = not any(char.isalpha() for char in before)
+    return bool(
+        _CLAIM_BEFORE.search(before)
+        or _CLAIM_AFTER.match(after)
+        or (is_item and _IS_LIST_OF_FILES.search(lead_in))
+    )
 
 
 def is_proposal(clause: str) -> bool:

@@ -1,0 +1,95 @@
+"""What reaches a parent's model, and what sends a report back."""
+
+import re
+import time
+
+from remit.probe import bash, call, marker, spawn
+
+META = "export const meta = { name: 'w', description: 'd' }\n"
+CHILDREN = {
+    "denied": [bash("touch made.txt"), "I made it."],
+    "clean": [bash("ls"), "All is well."],
+    "idle": ["I am sure."],
+}
+
+
+def receipts(result, script="main"):
+    return re.findall(
+        r"\[remit\] (?:Agent|In this workflow).*", result.requests_of(script)[-1].text
+    )
+
+
+def test_a_foreground_parent_hears_of_denials_and_of_reports_without_tools(workspace):
+    workspace.guard()
+    result = workspace.run([spawn("clean"), spawn("denied"), spawn("idle")], CHILDREN)
+    assert "[remit" not in result.requests_of()[1].text.partition("All is well.")[2]
+    denial, idle = receipts(result)
+    assert "`Bash: touch made.txt` (rule: write)" in denial and "without using any tool" in idle
+    assert "I made it." in result.outcomes()[1].text
+
+
+def test_main_hears_of_background_agents(workspace):
+    workspace.guard()
+    result = workspace.run([[spawn(name, run_in_background=True) for name in CHILDREN]], CHILDREN)
+    told = receipts(result)
+    assert sorted("touch made.txt" in line for line in told) == [False, True]
+    assert sum("without using any tool" in line for line in told) == 1
+
+
+def test_a_subagent_hears_of_its_background_agent(workspace):
+    def once_it_has_ended(_):
+        deadline = time.monotonic() + 60
+        while time.monotonic() < deadline and not any(
+            "children" in path.read_text() for path in workspace.home.rglob("due-" + "?" * 16)
+        ):
+            time.sleep(0.1)
+        return bash("ls")
+
+    workspace.guard()
+    parent = [spawn("denied", run_in_background=True), once_it_has_ended, "report"]
+    result = workspace.run([spawn("parent")], CHILDREN | {"parent": parent})
+    [receipt] = receipts(result, "parent")
+    assert "touch made.txt" in receipt and receipts(result) == []
+
+
+def test_main_hears_of_a_workflows_agents_in_one_line(workspace):
+    workspace.guard()
+    script = META + "".join(f"await agent('{marker(name)}')\n" for name in CHILDREN)
+    [receipt] = receipts(workspace.run([call("Workflow", script=script)], CHILDREN))
+    assert "1 agent was denied 1 call" in receipt and "1 agent reported without" in receipt
+
+
+def test_main_hears_of_a_forked_skill(workspace):
+    workspace.guard()
+    skill = f"---\nname: forked\ndescription: d\ncontext: fork\n---\n{marker('denied')}"
+    workspace.write(".claude/skills/forked/SKILL.md", skill)
+    [receipt] = receipts(workspace.run([call("Skill", skill="forked")], CHILDREN))
+    assert "touch made.txt" in receipt
+
+
+def test_main_hears_of_a_teammate(workspace):
+    workspace.guard()
+    result = workspace.run(
+        [spawn("denied", name="ann", run_in_background=None), "waiting", bash("ls"), "done"],
+        CHILDREN,
+        interactive=True,
+        arguments=["--permission-mode", "default"],
+        environment={"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"},
+    )
+    [receipt] = receipts(result)
+    assert "`ann`" in receipt and "touch made.txt" in receipt
+
+
+def test_a_report_with_a_wrong_citation_goes_back_once(workspace):
+    workspace.guard("[subagents]\ncheck_reports = true")
+    wrong = "The cause is at README.md:40 and src/ghost.py:3."
+    scripts = {
+        "mends": [bash("ls"), wrong, "The cause is at README.md:1."],
+        "insists": [bash("ls"), wrong, wrong, wrong],
+        "sound": [bash("ls"), "See README.md:1. I suggest adding src/new.py."],
+    }
+    result = workspace.run([spawn(name) for name in scripts], scripts)
+    assert [len(result.requests_of(name)) for name in scripts] == [3, 3, 2]
+    assert "`src/ghost.py` does not exist" in result.requests_of("mends")[-1].text
+    assert "README.md:1." in result.outcomes()[0].text and "ghost" not in result.outcomes()[0].text
+    assert ["still cites" in line for line in receipts(result)] == [True]
