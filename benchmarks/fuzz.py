@@ -142,7 +142,7 @@ def main() -> None:
     (scratch / "tokens").write_text("".join(f'"{token}"\n' for token in escaped))
 
     flags = [f"-max_total_time={options.seconds}", f"-timeout={options.patience}"]
-    flags += [f"-dict={scratch}/tokens", "-max_len=4096", "-print_final_stats=1"]
+    flags += [f"-dict={scratch}/tokens", "-max_len=4096", "-len_control=20", "-print_final_stats=1"]
     atheris.Setup([sys.argv[0], *flags, options.replay or str(scratch / "seeds")], target)
     atheris.Fuzz()
 

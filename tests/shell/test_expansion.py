@@ -56,6 +56,9 @@ def test_a_command_is_judged_as_each_shell_expands_it(command, bash, zsh):
         'wc -l "$f" $g',
         'sort "src/$f" "$HOME/$f"',
         'sort -- "$f"',
+        "n=$(ls | wc -l | tr -d ' '); ((n))",
+        "n=$(date -j -f %F 2024-01-02 +%s || date -d 1 +%s); ((n))",
+        "find $(go env GOMODCACHE)/a; git diff $(git merge-base a b || echo main)",
         'f=$(find src -name "*.py" 2>/dev/null | head -1); sort "$f" "$(command -v ls)"',
         "for f in a/b.py; do printf '%4d %s' $(wc -l < $f) $f; done",
         'printf "$a"; LINES=$(ls 2>&1 | wc -l)',
@@ -77,6 +80,8 @@ def test_an_unknown_word_passes_where_it_cannot_do_harm(command):
     [
         'sort "$f"',
         'sort "$(<a)"',
+        "n=$(cat a | tr -d ' '); ((n))",
+        "n=$(date -d +%s); ((n))",
         'sort "$(ls a | head -1)"',
         'sort "$(find a -printf %f | head -1)"',
         'sort "$(which >(echo -o))"',

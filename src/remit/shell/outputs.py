@@ -6,7 +6,7 @@ import os
 
 from remit.shell import values
 from remit.shell.syntax import Simple
-from remit.shell.values import COUNTABLE, DASHLESS, DIGITS, FILLED, UNKNOWN, Value, exactly
+from remit.shell.values import COUNTABLE, DASHLESS, DIGITS, FILLED, NAMES, UNKNOWN, Value, exactly
 from remit.shell.variables import look_up
 
 TYPE_CHECKING = False
@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from remit.shell.words import Word
 
 _PATH = Value(DASHLESS)
+_INSTALL_FOLDER = Value(DASHLESS | NAMES)  # taken to have no wildcard, nor a dash after a blank
 _COUNT = Value(DASHLESS | DIGITS | COUNTABLE)
+_SIGNED_COUNT = Value(COUNTABLE)
 _PATH_PRINTERS = (
     ["brew", "--prefix"],
     ["go", "env", "GOMODCACHE"],
@@ -30,19 +32,9 @@ _PATH_PRINTERS = (
     ["npm", "root", "-g"],
     ["rustc", "--print", "sysroot"],
 )
-_FIND_TESTS = {
-    "-iname",
-    "-maxdepth",
-    "-mindepth",
-    "-name",
-    "-not",
-    "-o",
-    "-path",
-    "-print",
-    "-prune",
-    "-quit",
-    "-type",
-}
+_FIND_TESTS = "-iname -maxdepth -mindepth -name -not -o -path -print -prune -quit -type"
+_TRIMMERS = (["awk", "{print $1}"], ["tr", "-d", " "], ["tr", "-d", "[:space:]"], ["xargs"])
+_DATE_OPTIONS = ("-d", "-f", "-j", "-r", "-u")
 _MAX_SEQUENCE = 200
 
 
@@ -52,22 +44,39 @@ def output_of(run: Invocation, script: Script) -> Value:
     analysis.subshell(script, [run.world])
     printers, analysis.printers = analysis.printers, outside
     printed = [_printed(*printer) if printer else UNKNOWN for printer in printers]
-    if len(printed) == 1 and _is_one_command(script) and not run.world.functions:
-        return printed[0]
-    counts = all(value.traits & DIGITS for value in printed)  # as in `grep -c a b || echo 0`
-    return Value(DASHLESS * all(value.traits & DASHLESS for value in printed) | COUNTABLE * counts)
+    command = _only_command(script)
+    if len(printed) != 1 or command is None or run.world.functions:
+        return _in_any_order(printed)
+    may_not_start = any(each.operator in ("<", "<&", "<>") for each in command.redirections)
+    return values.either(printed[0], exactly("")) if may_not_start else printed[0]
 
 
-def _is_one_command(script: Script) -> bool:
-    if len(script) != 1 or len(script[0][0]) != 1:
-        return False
-    return isinstance(script[0][0][0].commands[-1], Simple)
+def _in_any_order(printed: list[Value]) -> Value:
+    """The lines of any of these, as in `$(grep -c a b || echo 0)`."""
+    traits = DASHLESS | NAMES | DIGITS | COUNTABLE
+    for value in printed:
+        traits &= value.traits
+    return Value(traits if traits & DASHLESS else traits & ~DIGITS)
+
+
+def _input_of(run: Invocation) -> Value:
+    if not run.fed_by or run.world.functions:
+        return UNKNOWN
+    return _in_any_order([_printed(*printer) if printer else UNKNOWN for printer in run.fed_by])
+
+
+def _only_command(script: Script) -> Simple | None:
+    """The end of the script's pipeline, if it has just one."""
+    pipelines = [pipeline for chain, _ in script for pipeline in chain]
+    last = pipelines[0].commands[-1] if len(pipelines) == 1 else None
+    return last if isinstance(last, Simple) else None
 
 
 def _printed(words: list[Word], run: Invocation) -> Value:
+    run.analysis.allowance.spend(len(words), run.span)
     texts = [word.value for word in words]
     if texts in _PATH_PRINTERS:
-        return _PATH
+        return _INSTALL_FOLDER
     foresee = _FORESEERS.get(texts[0] or "")
     return foresee(run, words[1:], texts[1:]) if foresee else UNKNOWN
 
@@ -126,7 +135,8 @@ def _where(run: Invocation, words: list[Word], texts: list[str | None]) -> Value
 
 def _find(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     options = {text for text in texts if text and text[0] == "-" and not text[1:].isdigit()}
-    return _PATH if options <= _FIND_TESTS and not any(w.may_be_option for w in words) else UNKNOWN
+    plain = options.issubset(_FIND_TESTS.split())
+    return _PATH if plain and not any(word.may_be_option for word in words) else UNKNOWN
 
 
 def _ls(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
@@ -137,10 +147,13 @@ def _ls(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
 
 
 def _head(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
-    if texts not in (["-1"], ["-n1"], ["-n", "1"]) or not run.fed_by or run.world.functions:
-        return UNKNOWN
-    fed = [_printed(*printer) if printer else UNKNOWN for printer in run.fed_by]
-    return Value(DASHLESS * all(value.traits & DASHLESS for value in fed))
+    return _input_of(run) if texts in (["-1"], ["-n1"], ["-n", "1"]) else UNKNOWN
+
+
+def _trim(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    """The usual ways to strip the blanks that BSD's `wc` puts before a count."""
+    trims = run.step.words in _TRIMMERS
+    return _COUNT if trims and _input_of(run).traits & DIGITS else UNKNOWN
 
 
 def _wc(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
@@ -156,6 +169,9 @@ def _grep(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
 
 def _date(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     form = texts[-1] if texts and texts[:-1] in ([], ["-u"]) else None
+    if texts[-1:] == ["+%s"] and not form:  # of another date, which may lie before 1970
+        plain = all(word.value in _DATE_OPTIONS or not _may_be_option(word) for word in words)
+        return _SIGNED_COUNT if plain and texts[-2] not in ("-d", "-f", "-r") else UNKNOWN
     if not form or form[0] != "+":
         return UNKNOWN
     sample = form[1:]
@@ -195,6 +211,7 @@ def _git(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
 
 
 _FORESEERS: dict[str, Callable[[Invocation, list[Word], list[str | None]], Value]] = {
+    **dict.fromkeys(("awk", "tr", "xargs"), _trim),
     "basename": _basename,
     "cat": _cat,
     "cd": _cd,

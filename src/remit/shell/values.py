@@ -82,7 +82,8 @@ def exactly(text: str) -> Value:
         | FILLED * bool(text)
         | (DIGITS | COUNTABLE) * (not text or (number.isascii() and number.isdigit()))
     )
-    return Value(traits, text, known=True)
+    is_name = traits & DASHLESS and traits & SOLID
+    return Value(traits | NAMES if is_name else traits, text, known=True)
 
 
 def value_of(word: Word) -> Value:

@@ -189,6 +189,7 @@ RULES = {
         *["git rev-parse --show-toplevel", "git rev-parse @word@", "git branch --show-current"],
         *["<@file@", "find @folder@ -type f | head -1", "ls -d @glob@", "command -v @word@"],
         *["git ls-files", "git log --format=%h", "@printer@ | head -1", "@printer@ 2>&1"],
+        *["@printer@ | tr -d ' '", "@printer@ | xargs", "date -d @word@ +%s"],
     ],
     "arithmetic": [
         *["1", "@name@", "$@name@", "@name@++", "@name@=2", "@arithmetic@+@arithmetic@", "010"],
