@@ -1,6 +1,7 @@
 """Every way of starting an agent leads to a role."""
 
 import shutil
+import threading
 
 import pytest
 
@@ -100,7 +101,19 @@ def test_a_teammate_has_the_role_of_its_type_whatever_its_name(workspace, mode):
         spawn("impostor", name="implementer", subagent_type="reviewer", run_in_background=None),
         spawn("writer", name="reviewer", subagent_type="implementer", run_in_background=None),
     ]
-    scripts = {"impostor": TRY, "writer": [write(workspace, "written")]}
+    reported = threading.Semaphore(0)
+
+    def report(request):
+        reported.release()
+        return "My report."
+
+    def await_both(request):  # however slowly they start
+        assert reported.acquire(timeout=90)
+        assert reported.acquire(timeout=90)
+        return "Both have reported."
+
+    main.append(await_both)
+    scripts = {"impostor": [*TRY, report], "writer": [write(workspace, "written"), report]}
     arguments = ["--teammate-mode", mode]
     result = workspace.run(main, scripts, interactive=True, arguments=arguments, environment=TEAMS)
     statuses = [one["tool_response"]["status"] for one in result.events("PostToolUse", "Agent")]

@@ -75,7 +75,8 @@ def test_a_plugin_counts_as_a_registration(patient, pytestconfig):
 def test_a_subfolder_does_not_get_the_projects_shared_settings(patient, monkeypatch):
     monkeypatch.chdir(patient.write("sub/file", "").parent)
     assert patient.passes(registration.check)
-    patient.local.rename(patient.local.with_name("settings.json"))
+    patient.local.unlink()
+    patient.register("project", ".claude/settings.json")
     assert "does not read" in patient.finding(registration.check)
 
 

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Iterator
 
 from remit import tiers
-from remit.decide import briefs
+from remit.decide.warnings import broken_files, policy_warnings
 from remit.doctor.findings import Finding, fault, ok, warning
 from remit.doctor.setup import Setup
 from remit.globs import star_matches
@@ -20,10 +20,10 @@ _TOP = tiers.MODELS.index("opus")
 
 def check_files(setup: Setup) -> Iterator[Finding]:
     policy = setup.context.policy
-    broken = briefs.broken_files(setup.context)
+    broken = broken_files(setup.context)
     for problem in broken:
         yield fault(problem, "Mend the file; `remit schema` lists every key.")
-    for caution in briefs.policy_warnings(setup.context):
+    for caution in policy_warnings(setup.context):
         if caution not in broken:
             text, _, fix = caution.partition(". ")
             yield warning(f"{text}.", fix)
