@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from collections.abc import Iterable, Mapping
 
 # A mount hides one path, so secrets must be found first, and the search must stay quick.
-PROJECT_ENTRIES = 20_000
+PROJECT_ENTRIES = 15_000
 OTHER_ENTRIES = 1_500
 _COST_OF_A_FOLDER = 10
 
@@ -29,6 +29,7 @@ _NAMES = [entry[5:] for entry in SECRET_PATHS if entry.startswith("//**/")]
 _EXCEPTIONS = [entry[6:] for entry in SECRET_PATHS if entry.startswith("!//**/")]
 _STARTS = tuple(name.partition("*")[0] for name in _NAMES if name.endswith("*"))
 _ENDINGS = tuple(name.rpartition("*")[2] for name in _NAMES if not name.endswith("*"))
+_SIGNS = [f"/{start}" for start in (*_STARTS, *_NOTED)] + [f"{ending}/" for ending in _ENDINGS]
 
 
 class Survey:
@@ -70,14 +71,19 @@ class Survey:
             found = list(os.scandir(folder))
         except OSError:
             return 0
-        for entry in found:
+        # Most folders hold nothing of note, which one look at all their names shows.
+        names = f"/{'/'.join([entry.name for entry in found])}/".lower()
+        for entry in found if any(map(names.__contains__, _SIGNS)) else ():
             name = entry.name.lower()
             if name.endswith(_ENDINGS) or name.startswith(_STARTS):
                 self.consider(entry.path)
             elif name in _NOTED:
                 self.markers.add(entry.path)
-            if entry.is_dir(follow_symlinks=False) and name not in _NOT_SEARCHED:
-                queue.append(entry.path)
+        queue += [
+            entry.path
+            for entry in found
+            if not entry.is_symlink() and entry.is_dir() and entry.name not in _NOT_SEARCHED
+        ]
         return len(found)
 
 
