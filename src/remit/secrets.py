@@ -3,7 +3,8 @@
 # In the policy's path syntax. "//**/" makes a name secret in every folder of the machine.
 SECRET_PATHS = (
     "//**/.env*",
-    "!//**/.env*.example",
+    "!//**/.env*.dist",
+    "!//**/.env*example",
     "!//**/.env*.sample",
     "!//**/.env*.template",
     "!//**/.env/bin",  # a virtual environment
@@ -24,8 +25,9 @@ SECRET_PATHS = (
     "//**/.pgpass",
     "//**/.pypirc",
     "//proc/**/environ",
-    "~/.aws/credentials",
-    "~/.aws/sso",
+    "~/.aws",
+    "!~/.aws/config",
+    "~/.claude.json",
     "~/.azure",
     "~/.cargo/credentials",
     "~/.cargo/credentials.toml",

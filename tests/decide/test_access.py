@@ -242,3 +242,38 @@ def test_an_old_clients_teammate_is_told_by_its_name_alone(guard):
     assert guard.write("a", "builder").silent
     guard.spawn("Explore", {"name": "builder"})
     assert guard.write("a", "builder").denied
+
+
+def test_gits_own_data_answers_to_the_git_level(guard):
+    guard.policy(WORKERS)
+    for command in ("rm -rf .git/objects", "echo x > .git/HEAD", "rm .git/index"):
+        assert "Rule: access" in guard.bash(command).reason
+    assert guard.bash("rm .git/index.lock; echo x >> .git/info/exclude").silent
+    guard.policy(WORKERS + 'git = "full"')
+    assert guard.bash("echo x > .git/HEAD").silent
+
+
+def test_an_archive_is_not_unpacked_over_an_exception(guard):
+    guard.policy(WORKERS + 'write = ["src/**", "!src/gen"]')
+    assert guard.bash("tar xf a.tar -C src").denied
+    assert guard.bash("tar xf a.tar -C src/vendor").silent
+
+
+def test_nobody_is_told_to_hand_over_what_the_other_may_not_do_either(guard):
+    guard.policy('[main]\naccess = "read-only"\ngit = "push"\n' + WORKERS)
+    assert "ask the user" in guard.bash("git rebase main", MAIN).reason
+    assert "the user can apply it" in guard.bash("git rebase main").reason
+    assert "main can apply it" in guard.bash("git push").reason
+    assert "delegate" in guard.bash("npm install", MAIN).reason
+
+
+def test_a_read_only_agent_is_not_offered_a_milder_write(guard):
+    assert "in your report" in guard.bash("git add -A").reason
+    assert "use a pipe" in guard.bash("git diff > /tmp/a.diff").reason
+
+
+def test_a_tool_list_takes_the_hosts_whole_server_form_and_any_letter_case(guard):
+    guard.policy('[subagents]\ndeny_tools = ["mcp__github", "webfetch"]')
+    assert guard.tool("mcp__github__get_issue", {}).denied
+    assert guard.tool("WebFetch", {}).denied
+    assert guard.tool("mcp__githubby__get_issue", {}).silent

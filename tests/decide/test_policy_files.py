@@ -101,3 +101,21 @@ def test_a_policy_under_which_nobody_can_write_gets_a_warning(guard):
 def test_a_policy_file_in_the_wrong_letter_case_is_pointed_out(guard):
     guard.policy(WORKERS, "Remit.TOML")
     assert "Rename it remit.toml" in guard.event("SessionStart", MAIN).notice
+
+
+def test_a_deleted_policy_does_not_come_back_through_a_typo(guard):
+    file = guard.policy(WORKERS)
+    assert guard.write("a").silent
+    file.unlink()
+    assert guard.write("a").denied
+    guard.policy("[subagents]\nacess = 1")
+    assert guard.write("a").denied
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [('[subagents]\nsecrets = ["/etc/shadow"]', "needs //"), ("[agent.main]", "mean [main]?")],
+)
+def test_a_valid_policy_that_misses_its_aim_gets_a_warning(guard, text, warning):
+    guard.policy(text)
+    assert warning in guard.event("SessionStart", MAIN).notice

@@ -27,7 +27,7 @@ def test_globs_folders_and_the_environment_give_no_secret_away(guard, command):
     assert "secrets" in guard.bash(command).reason
 
 
-@pytest.mark.parametrize("glob", [".env*", "**/.env", "*.{py,key}"])
+@pytest.mark.parametrize("glob", [".env*", "*.env", "**/.env", "*.{py,key}"])
 def test_greps_glob_cannot_single_a_secret_out(guard, glob):
     assert guard.tool("Grep", {"pattern": "x", "glob": glob}).denied
 
@@ -92,4 +92,21 @@ def test_allow_commands_waives_only_that_programs_own_effects(guard, command, de
 )
 def test_deny_commands_wins_and_looks_through_wrappers_and_paths(guard, command, denied):
     guard.policy('[main]\nallow_commands = ["npm *"]\ndeny_commands = ["npm publish *"]')
+    assert guard.bash(command, MAIN).denied is denied
+
+
+@pytest.mark.parametrize(
+    ("command", "denied"),
+    [
+        ("git push origin main --force", True),
+        ('git -C "$d" push --force', True),
+        ("make deploy", True),
+        ("make deploy:web", True),
+        ("git push origin main", False),
+        ('git -C "$d" status', False),
+        ("git --no-pager log $x", False),
+    ],
+)
+def test_deny_commands_finds_options_anywhere_and_takes_the_hosts_colon(guard, command, denied):
+    guard.policy('[main]\ndeny_commands = ["git push --force *", "make deploy:*"]')
     assert guard.bash(command, MAIN).denied is denied

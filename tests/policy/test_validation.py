@@ -35,6 +35,7 @@ MISTAKEN_PATTERNS = {
     '[subagents]\ndeny_commands = ["echo \'a"]': ["never closed"],
     '[subagents]\ndeny_tools = ["Bash(rm *)"]': ["name alone"],
     '[subagents]\nwrite = ["{src,tests}/**"]': ["braces"],
+    "[subagents]\nwrite = ['src\\**']": ["Use /"],
     "[main\naccess = 1": ["not valid TOML", "line 1"],
 }
 

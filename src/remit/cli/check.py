@@ -8,15 +8,16 @@ import typer
 from rich.cells import cell_len
 
 from remit.cli.output import console, errors, print_json
-from remit.decide import Context, briefs, judge
+from remit.decide import Context, judge
+from remit.decide.notices import why_set_aside
+from remit.decide.warnings import broken_files
 from remit.effects import NOWHERE, Effect, Step
 from remit.errors import RemitError
 from remit.host import tools
 from remit.host.events import Event
 from remit.host.locations import Locations
-from remit.ledger import project
 from remit.rules.denials import describe
-from remit.text import clip, inert
+from remit.text import clip, inert, quoted
 from remit.verdict import Verdict
 
 
@@ -41,8 +42,10 @@ def check(
         steps = verdict.steps or tools.steps_of(event, context.locations, environment)
     except ValueError as error:
         raise RemitError(f"--input does not suit {event.tool}: {error}.") from None
-    notes = [*briefs.broken_files(context), *verdict.notices]
-    if set_aside := _why_set_aside(context):
+    notes = [*broken_files(context), *verdict.notices]
+    if caller != "main" and not context.definition(caller):
+        notes.append(f"No agent type {quoted(caller)} is defined here. For main, use --as main.")
+    if set_aside := why_set_aside(context):
         notes.append(f"{set_aside}, so the hook would hold this call only to a managed policy.")
     if as_json:
         print_json(_as_json(verdict, steps, command, not set_aside, notes))
@@ -71,14 +74,6 @@ def _event(caller: str, tool: str, tool_input: Any) -> Event:
     identity = {} if caller == "main" else {"agent_id": "check", "agent_type": caller}
     call = {"tool_name": tool, "tool_input": tool_input, "cwd": os.getcwd()}
     return Event({"hook_event_name": "PreToolUse", "model": "", **identity, **call})
-
-
-def _why_set_aside(context: Context) -> str | None:
-    if context.is_switched_off("REMIT"):
-        return "REMIT=off is set"
-    if project.paused_until(context.locations.root):
-        return "Remit is paused"
-    return "The policy is in audit mode" if context.policy.mode == "audit" else None
 
 
 def _as_json(

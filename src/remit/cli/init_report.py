@@ -7,7 +7,8 @@ import typer
 
 from remit import folders, git_ignore, identity
 from remit.cli.output import console, warn
-from remit.decide import Context, briefs, judge
+from remit.decide import Context, judge
+from remit.decide.warnings import policy_warnings
 from remit.doctor import switches
 from remit.doctor.setup import Setup
 from remit.host.events import Event
@@ -37,7 +38,7 @@ def conclude(scope: str, locations: Locations) -> None:
     }
     context = Context(locations, environment)
     cautions = [*_about_install(scope, locations), *_about_switches()]
-    for caution in [*briefs.policy_warnings(context), *cautions]:
+    for caution in [*policy_warnings(context), *cautions]:
         warn(caution)
     console.print("It takes effect in new Claude Code sessions.")
     console.print("  remit replay    tries this policy on your past sessions")

@@ -7,6 +7,8 @@ import typer
 
 from remit.cli.output import console, errors
 from remit.decide import Context, briefs
+from remit.decide.notices import why_set_aside
+from remit.decide.warnings import policy_warnings
 from remit.host.locations import Locations
 from remit.policy.roles import ACCESS_KEYS, LIST_KEYS, TIER_KEYS, Origin, Role
 from remit.rules.citing import origin_of, spelt
@@ -25,14 +27,16 @@ def show(
     context = Context(Locations(os.environ), os.environ)
     policy, shown = context.policy, context.locations.shown
     files = ", ".join(inert(shown(layer.path)) for layer in policy.all_layers)
-    console.print(f"Policy: {files or 'no file, so the defaults apply'} (mode: {policy.mode})")
+    console.print(f"Policy: {files or 'no usable file, so the defaults apply'}")
+    if set_aside := why_set_aside(context):
+        console.print(f"{set_aside}, so the hook enforces only a managed policy.", style="yellow")
     budgets = policy.budgets.items()
     _print_rows([(key, spelt(origin.value), _source(origin, context)) for key, origin in budgets])
     for name in [agent_type] if agent_type else _names(context):
         role = context.main_role() if name == "main" else context.agent_role(name)
         console.print(f"\n{inert(name) or 'any other subagent'}", style="bold")
         _print_role(role, context)
-    for warning in briefs.policy_warnings(context):
+    for warning in policy_warnings(context):
         errors.print(f"warning: {warning}", style="yellow")
 
 

@@ -60,6 +60,9 @@ class Facts:
     def protected_path(self, effect: Effect, step: Step) -> str | None:
         return self._write_facts().protected_path(effect, step)
 
+    def is_git_data(self, effect: Effect) -> bool:
+        return self._write_facts().is_git_data(effect)
+
     def is_writable(self, role: Role, effect: Effect) -> bool:
         return self._write_facts().is_writable(role, effect)
 

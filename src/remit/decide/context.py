@@ -49,6 +49,13 @@ class Context:
             self._definitions[agent_type] = find_definition(agent_type, launch, config)
         return self._definitions[agent_type]
 
+    def all_definitions(self) -> list[Definition]:
+        from remit.host.definitions import all_definitions
+
+        found = all_definitions(self.locations.launch, self.locations.config)
+        self._definitions.update({definition.name: definition for definition in found})
+        return found
+
     def main_role(self) -> Role:
         return self.policy.main_role(
             headless=callers.is_headless(self.environment),

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 from remit import effects
+from remit.decide.access import Facts
 from remit.host import tools
 from remit.rules import denials
+from remit.rules.access import find_objection
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -29,7 +31,23 @@ def word_denial(
         tool=event.tool,
         command=command,
         show_path=context.locations.shown,
+        other_may=_other_may(role, steps, event, context),
         sandbox_advice=advice,
+    )
+
+
+def _other_may(role: Role, steps: list[Step], event: Event, context: Context) -> bool:
+    """So that main and a subagent never send each other what neither may do."""
+    if role.is_main:
+        from remit.decide.briefs import startable
+
+        others = startable(role, context)
+    else:
+        others = [context.main_role()]
+    facts = Facts(event, context)
+    return any(
+        not any(find_objection(limit, event.tool, steps, facts) for limit in other.limits)
+        for other in others
     )
 
 
@@ -46,4 +64,6 @@ def _instead_of(command: str, role: Role, steps: list[Step], event: Event, conte
     else:
         obstacle = "It cannot go through `remit run` as it stands, so use plainer commands"
     who = "ask the user to" if role.is_main else "say in your report that the user can"
-    return f"{obstacle}, or {who} add this one to allow_commands."
+    is_managed = role.bound is not None and role.bound.unproven != "run"
+    where = " in the managed policy" if is_managed else ""
+    return f"{obstacle}, or {who} add this one to allow_commands{where}."

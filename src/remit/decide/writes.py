@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from remit.host.events import Event
     from remit.policy.roles import Role
 
+_GIT_DATA = ("head", "index", "logs", "modules", "objects", "packed-refs", "refs", "worktrees")
 _MOST_ENTRIES = 5000  # a larger tree is not searched, and so is not proved writable
 
 
@@ -35,6 +36,12 @@ class Writes:
         if not effect.tree or _spares_protected(step, spellings[-1]):
             return None
         return self._protected.found_below(spellings[-1], effect.only_named)
+
+    def is_git_data(self, effect: Effect) -> bool:
+        """Objects, refs and the index: changing them by hand can do whatever git can."""
+        path = paths.resolve(effect.target or "/", follows_link=effect.follows_link).casefold()
+        inside = path.partition("/.git/")[2]
+        return inside.partition("/")[0] in _GIT_DATA and not inside.endswith(".lock")
 
     def is_writable(self, role: Role, effect: Effect) -> bool:
         if role.writes_anywhere or self._is_repair(effect):
@@ -70,6 +77,9 @@ def _spares_protected(step: Step, folder: str) -> bool:
 def _is_covered(rules: paths.PathRules, path: str, effect: Effect) -> bool:
     if effect.makes_folder:
         return rules.may_match_below(path)
+    if path.endswith("/*") and not effect.tree and rules.matches(path):
+        # Some files below the folder, as from unpacking an archive.
+        return all(map(_is_floating, rules.exceptions_below(os.path.dirname(path))))
     if not effect.tree:
         return rules.matches(path)
     if effect.only_named and os.path.isdir(path):
@@ -77,11 +87,14 @@ def _is_covered(rules: paths.PathRules, path: str, effect: Effect) -> bool:
     if not rules.matches(path):
         return False
     exceptions = rules.exceptions_below(path)
-    # One that names a place holds even before anything is there. One such as "!*.lock" could
-    # apply in any folder, so there only what exists counts.
-    if any(exception.parts[:1] != ["**"] for exception in exceptions):
+    if not all(map(_is_floating, exceptions)):
         return False
     return not exceptions or _covers_entries(rules, path, None)
+
+
+def _is_floating(exception: paths.Pattern) -> bool:
+    """One such as "!*.lock" could apply in any folder, so for it only what exists counts."""
+    return exception.parts[:1] == ["**"]
 
 
 def _covers_entries(rules: paths.PathRules, top: str, only_named: str | None) -> bool:

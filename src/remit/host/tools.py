@@ -145,7 +145,8 @@ def _glob_names(glob: str) -> list[str]:
     choices, _, tail = rest.partition("}")
     spelt = [head + choice + tail for choice in choices.split(",")] if brace else [glob]
     patterns = " ".join(spelt).replace(",", " ").split()
-    return [pattern.lstrip("/") for pattern in patterns if not pattern.startswith("!")]
+    wanted = [pattern.lstrip("/") for pattern in patterns if not pattern.startswith("!")]
+    return wanted + [os.path.basename(pattern).replace("*", "") for pattern in wanted]
 
 
 def _required(event: Event, key: str) -> str:

@@ -35,5 +35,16 @@ def compile_policy(data: bytes) -> dict[str, Any]:
 def _table(keys: dict[str, Any], *place: str) -> tuple[str, dict[str, Any]]:
     for key in ("allow_commands", "deny_commands"):
         if key in keys:
-            keys[key] = [tuple(shlex.split(pattern)) for pattern in keys[key]]
+            keys[key] = [shape for pattern in keys[key] for shape in _shapes(pattern)]
+    for key in ("write", "secrets"):
+        if key in keys:
+            keys[key] = [pattern.strip() for pattern in keys[key]]
     return table_name(*place), keys
+
+
+def _shapes(pattern: str) -> list[tuple[str, ...]]:
+    """In Claude Code's own rules "npm test:*" means "npm test *", so here it means that too."""
+    words = tuple(shlex.split(pattern))
+    if words[-1].endswith(":*"):
+        return [words, (*words[:-1], words[-1].removesuffix(":*"), "*")]
+    return [words]

@@ -28,43 +28,51 @@ def load_policy(files: Iterable[str], managed_file: str = "", *, remember: bool 
 
 
 def _load(path: str, problems: dict[str, str], remember: bool) -> Layer | None:
-    if not os.path.lexists(path):
-        return None
     last_good = f"{folders.state()}/policies/{hotpath.digest(os.fsencode(path)).hex()}.toml"
-    compiled = _compiled(path, last_good, remember)
+    if not os.path.lexists(path):
+        if remember:
+            _keep(last_good, None)  # or a new file with a typo would bring the old one back
+        return None
+    data, compiled = _compiled(path, remember)
     if "problem" not in compiled:
+        if remember:
+            _keep(last_good, data)
         return Layer(path, compiled)
-    earlier = _compiled(last_good, None, remember)
+    _, earlier = _compiled(last_good, remember)
     is_lost = "problem" in earlier
     meanwhile = "the file is skipped" if is_lost else "its last good version applies"
     problems[path] = f"{compiled['problem']} Until it is mended, {meanwhile}."
     return None if is_lost else Layer(path, earlier)
 
 
-def _compiled(path: str, last_good: str | None, remember: bool) -> dict[str, Any]:
+def _keep(last_good: str, data: bytes | None) -> None:
+    try:
+        if data is None:
+            os.unlink(last_good)
+        elif not os.path.exists(last_good) or hotpath.read_bytes(last_good) != data:
+            hotpath.replace_file(last_good, data)
+    except OSError:
+        pass
+
+
+def _compiled(path: str, remember: bool) -> tuple[bytes, dict[str, Any]]:
     try:
         if not os.path.isfile(path):
-            return {"problem": "it is not a file, or is a link that leads nowhere."}
+            return b"", {"problem": "it is not a file, or is a link that leads nowhere."}
         if os.path.getsize(path) > MAX_BYTES:
-            return {"problem": "it is larger than the limit of 1 MiB."}
+            return b"", {"problem": "it is larger than the limit of 1 MiB."}
         data = hotpath.read_bytes(path)
     except OSError as error:
-        return {"problem": f"it cannot be read: {error.strerror}."}
+        return b"", {"problem": f"it cannot be read: {error.strerror}."}
 
     def build() -> dict[str, Any]:
         hotpath.enable_libraries()
         from remit.policy.compiling import compile_policy
 
-        compiled = compile_policy(data)
-        if remember and last_good and "problem" not in compiled:
-            try:
-                hotpath.replace_file(last_good, data)
-            except OSError:
-                pass
-        return compiled
+        return compile_policy(data)
 
     if not remember:
-        return build()
+        return data, build()
     code = hotpath.fingerprint(f"{folders.PACKAGE}/{name}" for name in _CODE)
     name = "policy-" + hotpath.digest(os.fsencode(path)).hex()
-    return hotpath.cached(name, (data, last_good, code), build)
+    return data, hotpath.cached(name, (data, code), build)

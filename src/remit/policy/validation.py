@@ -2,6 +2,7 @@
 
 import difflib
 import json
+import re
 import shlex
 import tomllib
 from typing import Any, NoReturn
@@ -121,13 +122,23 @@ def _refuse_key(place: Place, known: list[str]) -> NoReturn:
 def _check_item(item: object, place: Place) -> None:
     if not isinstance(item, str) or not item.strip("! ") or "\0" in item:
         raise _Fault(place, f"each entry of {_described(place)} must be text, and not empty.")
-    if problem := _command_problem(item) if place[-1].endswith("_commands") else None:
+    problem = None
+    if place[-1].endswith("_commands"):
+        problem = _command_problem(item)
+    elif place[-1].endswith("_tools") and "(" in item:
+        problem = "must be a tool's name alone."
+    elif place[-1] in ("write", "secrets"):
+        problem = _path_problem(item)
+    if problem:
         raise _Fault(place, f"{quoted(item)} in {_described(place)} {problem}")
-    if place[-1].endswith("_tools") and "(" in item:
-        raise _Fault(place, f"{quoted(item)} in {_described(place)} must be a tool's name alone.")
-    if place[-1] in ("write", "secrets") and "{" in item and "," in item.partition("{")[2]:
-        problem = "has braces, which paths do not expand. List each choice."
-        raise _Fault(place, f"{quoted(item)} in {_described(place)} {problem}")
+
+
+def _path_problem(pattern: str) -> str | None:
+    if re.search(r"\{.*,.*\}", pattern):
+        return "has braces, which paths do not expand. List each choice."
+    if re.search(r"\\(\w|\*\*)", pattern):
+        return "has a backslash between names. Use /."
+    return None
 
 
 def _command_problem(pattern: str) -> str | None:
@@ -135,7 +146,7 @@ def _command_problem(pattern: str) -> str | None:
         words = shlex.split(pattern)
     except ValueError:
         return "has a quote that is never closed."
-    if pattern.startswith("Bash("):
+    if not words or pattern.startswith("Bash("):
         return 'must be the command alone, as in "npm test *".'
     if _SHELL_OPERATORS.intersection(pattern.split()) and _SHELL_OPERATORS.intersection(words):
         return "can never match: a pattern is held against one simple command. List each one."

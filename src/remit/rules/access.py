@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
         def secret_pattern(self, role: Role, effect: Effect) -> str | None: ...
         def protected_path(self, effect: Effect, step: Step) -> str | None: ...
+        def is_git_data(self, effect: Effect) -> bool: ...
         def is_writable(self, role: Role, effect: Effect) -> bool: ...
         def level_of(self, agent_type: str) -> int: ...
         def host_rule_against(self, step: Step) -> str | None: ...
@@ -39,16 +40,16 @@ class Objection:
 def find_objection(role: Role, tool: str, steps: list[Step], facts: Facts) -> Objection | None:
     """The first objection that the sandbox could not answer; else the first of all."""
     for pattern in role.deny_tools:
-        if star_matches(pattern, tool):
+        if _names_tool(pattern, tool):
             return Objection("deny_tools", None, entry=pattern)
-    tool_is_allowed = any(star_matches(pattern, tool) for pattern in role.allow_tools)
+    tool_is_allowed = any(_names_tool(pattern, tool) for pattern in role.allow_tools)
     first = None
     for step in steps:
         if objection := _against_command(role, step, facts):
             return objection
-        is_allowed = _is_allowed(role, step)
+        allowed = set(step.effects) if _is_allowed(role, step) else ()
         for effect in (*step.shell_effects, *step.effects):
-            waived = tool_is_allowed or (is_allowed and effect in step.effects)
+            waived = tool_is_allowed or effect in allowed
             objection = _beyond_waiving(role, step, effect, facts, waived)
             if not (objection or waived or step.sandboxed):
                 rule = _broken_key(role, effect, facts)
@@ -65,6 +66,13 @@ def may_spawn(role: Role, agent_type: str, facts: Facts) -> bool:
     from remit.names import normal_name
 
     return any(star_matches(normal_name(glob), normal_name(agent_type)) for glob in role.spawn)
+
+
+def _names_tool(pattern: str, tool: str) -> bool:
+    """As in the host's own rules, `mcp__server` stands for all of that server's tools."""
+    pattern, tool = pattern.strip().lower(), tool.lower()
+    is_server = pattern.startswith("mcp__") and tool.startswith(pattern + "__")
+    return is_server or star_matches(pattern, tool)
 
 
 def _against_command(role: Role, step: Step, facts: Facts) -> Objection | None:
@@ -110,7 +118,9 @@ def _beyond_waiving(
 def _broken_key(role: Role, effect: Effect, facts: Facts) -> str | None:
     kind, target = effect.kind, effect.target or ""
     if kind == effects.WRITE:
-        return None if facts.is_writable(role, effect) else "write"
+        if not facts.is_writable(role, effect):
+            return "write"
+        return "git" if role.git != "full" and facts.is_git_data(effect) else None
     if kind == effects.GIT:
         return "git" if _exceeds(effects.GIT_LEVELS, target, role.git) else None
     if kind == effects.REMOTE:

@@ -7,6 +7,7 @@ from remit.policy.roles import ANY
 from remit.rules.citing import spelt
 from remit.secrets import SECRET_PATHS
 from remit.text import clip, inert, quoted
+from remit.tiers import rank
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -46,9 +47,9 @@ def agent_brief(role: Role, sandbox: str | None) -> str:
 
 
 def main_brief(
-    role: Role, agents: list[Role], budgets: dict[str, Origin], sandbox: str | None
+    role: Role, agents: list[Role], others: Role, budgets: dict[str, Origin], sandbox: str | None
 ) -> str:
-    """`agents` are the roles of the types that main may start."""
+    """`agents` are the roles of the known types that main may start; `others` is for the rest."""
     lines = ["[remit] A hook holds each agent in this session to a policy."]
     if role.is_restricted:
         lines += [f"You have {_access(role)} access.", *_limits(role, sandbox)]
@@ -57,7 +58,11 @@ def main_brief(
         lines.append(
             f"Subagents that can change files: {_listed(map(_with_paths, writers), 2500)}."
         )
-        lines.append("Any other is read-only, and can only describe a change.")
+        readers = _listed(str(agent.name) for agent in agents if not agent.can_write)
+        if not others.can_write:
+            lines.append("Any other is read-only, and can only describe a change.")
+        elif readers:
+            lines.append(f"These are read-only: {readers}.")
     else:
         lines.append("Subagents are read-only: they can describe a change, but not make it.")
     if writers and not role.can_write:
@@ -163,6 +168,8 @@ def _tier(role: Role) -> str:
     parts = []
     for axis in ("model", "effort"):
         default, ceiling = getattr(role, f"default_{axis}"), getattr(role, f"max_{axis}")
+        if ceiling and (rank(axis, default) or 0) > (rank(axis, ceiling) or 0):
+            default = ceiling
         if default != "inherit":
             is_required = default == "required"
             parts.append(

@@ -6,10 +6,8 @@ from remit.globs import star_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
-
     Pattern = tuple[str, ...]
-    Words = Sequence[str | None]
+    Words = list[str | None]
 
 # Neither can be part of a pattern, so a word's own spaces never pass for a gap between words.
 _GAP, _UNKNOWN = "\0", "\1"
@@ -29,8 +27,10 @@ def denies(pattern: Pattern, words: Words) -> bool:
         return False
     for program in {words[0], words[0].rpartition("/")[2]}:
         for start in _subcommand_places(words):
-            spelling = [program, *words[start:]]
+            spelling: Words = [program, *words[start:]]
             if allows(pattern, spelling) or _cannot_be_ruled_out(pattern, spelling):
+                return True
+            if _has_its_options_elsewhere(pattern, spelling):
                 return True
     return False
 
@@ -42,7 +42,20 @@ def _subcommand_places(words: Words) -> list[int]:
         if not (_is_option(words[at]) or follows_option):
             break
         places.append(at + 1)
-    return places
+    # Among options, a word that cannot be known is far likelier a value than the subcommand.
+    return [at for at in places if at == 1 or words[at : at + 1] != [None]]
+
+
+def _has_its_options_elsewhere(pattern: Pattern, words: Words) -> bool:
+    """As `git push origin --force` has those of "git push --force *"."""
+    options = list(filter(_is_option, pattern))
+    rest = tuple(word for word in pattern if word not in options)
+    if not options or pattern[-1] != "*" or not allows(rest, words):
+        return False
+    # Only where the options end the pattern: before that, the next word may be their value.
+    return list(pattern[-1 - len(options) : -1]) == options and all(
+        any(word and star_matches(option, word) for word in words) for option in options
+    )
 
 
 def _is_option(word: str | None) -> bool:

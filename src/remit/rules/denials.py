@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from remit import effects, verdict
-from remit.rules.citing import cite
+from remit.policy.roles import ACCESS_KEYS
+from remit.rules.citing import cite, cite_origin
 from remit.text import clip, inert, quoted
 
 TYPE_CHECKING = False
@@ -21,17 +22,24 @@ def deny(
     tool: str,
     command: str | None,
     show_path: ShowPath,
+    other_may: bool,
     sandbox_advice: str = "",
 ) -> verdict.Verdict:
+    """`other_may` says whether main could make a subagent's call, or some subagent main's."""
     effect = objection.effect
-    advice = effect.advice if effect and objection.rule != "secrets" else ""
+    # A git form's advice is a milder form, which is no help to a role that may not do that either.
+    is_futile = objection.rule == "git" and (role.git == "read" or not role.write)
+    advice = effect.advice if effect and objection.rule != "secrets" and not is_futile else ""
     if advice and sandbox_advice.startswith("Run it"):  # a plainer spelling may not be enough
         advice = f"{advice.rstrip('.')}; or r{sandbox_advice[1:]}"
+    elif sandbox_advice.startswith("Run it") and role.is_main:
+        lasting = _hand_over(role, other_may)
+        sandbox_advice = f"If its changes must last, {lasting}; if not, r{sandbox_advice[1:]}"
     denied = verdict.denial(
         objection.rule,
         f"{_part(objection, tool, command)} {_deed(objection, show_path)}.",
         f"Rule: {_rule(objection, role, show_path)}.",
-        advice or sandbox_advice or _next_step(objection.rule, role),
+        advice or sandbox_advice or _next_step(objection, role, other_may),
         role=role,
     )
     denied.step, denied.effect = objection.step, effect
@@ -78,7 +86,7 @@ def _rule(objection: Objection, role: Role, show_path: ShowPath) -> str:
     if objection.rule == "protected":
         return "no restricted role may change Remit's, Claude Code's or git's own configuration"
     if objection.rule == "forbidden":
-        return f"no restricted role may run that ({cite(role, 'access', show_path)})"
+        return f"no restricted role may run that ({_why_restricted(role, show_path)})"
     if objection.rule == "permissions":
         return f"{objection.entry} in Claude Code's settings, which also holds inside the sandbox"
     entry = objection.entry
@@ -87,20 +95,43 @@ def _rule(objection: Objection, role: Role, show_path: ShowPath) -> str:
     return cite(role, objection.rule, show_path, entry)
 
 
-def _next_step(rule: str, role: Role) -> str:
+def _why_restricted(role: Role, show_path: ShowPath) -> str:
+    for key, origin in role.origins.items() if role.access == "full" else ():
+        if origin.key in (*ACCESS_KEYS, "deny_commands", "deny_tools", "secrets"):
+            return cite_origin(origin, show_path, listed=isinstance(key, tuple))
+    return cite(role, "access", show_path)
+
+
+def _next_step(objection: Objection, role: Role, other_may: bool) -> str:
+    rule, effect, step = objection.rule, objection.effect, objection.step
     if rule == "secrets":
         return "Go on without it, and name what you needed instead of reading it another way."
     if rule == "forbidden":
         return "Say the same with plainer commands, or leave it to the user."
-    if not role.is_main:
-        hand_over = "describe the exact change in your report so that main can apply it"
-        if rule == "spawn":
-            return "Do the work yourself, or say in your report which agent main should start."
-    elif rule in ("write", "git", "remote", "unproven"):
-        hand_over = "delegate it to a subagent that may do it, using the Agent tool"
-    else:
-        hand_over = "ask the user how to go on"
+    if rule == "spawn" and not role.is_main:
+        return "Do the work yourself, or say in your report which agent main should start."
+    hand_over = _hand_over(role, other_may)
+    if rule == "deny_commands" and step and None in step.words:
+        return f"Spell out each word, so that it can be ruled out, or {hand_over}."
+    if rule == "protected" and effect and effect.tree:
+        return f"Start from a narrower folder, or {hand_over}."
     if rule == "write" and role.write:
         where = "the project" if role.write == ["**"] else clip(inert(", ".join(role.write)), 200)
         return f"Keep to {where}, spelling each path out, or {hand_over}."
+    if (
+        rule == "write"
+        and effect
+        and (effect.target or "").startswith("/tmp/")
+        and step
+        and step.words
+    ):
+        return f"For scratch data use a pipe or your scratchpad; otherwise {hand_over}."
     return f"Do not try another way: {hand_over}."
+
+
+def _hand_over(role: Role, other_may: bool) -> str:
+    if role.is_main:
+        delegate = "delegate it to a subagent that may do it, using the Agent tool"
+        return delegate if other_may else "no subagent may do it either, so ask the user"
+    who = "main can apply it" if other_may else "the user can apply it, as main may not"
+    return f"describe the exact change in your report so that {who}"
