@@ -7,6 +7,9 @@ import sys
 
 sys.path.append(__file__.rsplit("/", 2)[0])
 try:
+    from remit.hotpath import hasten
+
+    hasten()
     from remit.hook import main
 except Exception:  # half removed, or halfway through an upgrade: act as a missing install does
     import json

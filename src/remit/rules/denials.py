@@ -118,13 +118,8 @@ def _next_step(objection: Objection, role: Role, other_may: bool) -> str:
     if rule == "write" and role.write:
         where = "the project" if role.write == ["**"] else clip(inert(", ".join(role.write)), 200)
         return f"Keep to {where}, spelling each path out, or {hand_over}."
-    if (
-        rule == "write"
-        and effect
-        and (effect.target or "").startswith("/tmp/")
-        and step
-        and step.words
-    ):
+    is_temporary = effect and (effect.target or "").startswith("/tmp/")
+    if rule == "write" and is_temporary and step and step.words:
         return f"For scratch data use a pipe or your scratchpad; otherwise {hand_over}."
     return f"Do not try another way: {hand_over}."
 
