@@ -11,19 +11,15 @@ from __future__ import annotations
 
 import _imp
 import _json
-import gc
 import marshal
 import os
 import sys
-from _frozen_importlib import ModuleSpec
-from _frozen_importlib_external import MAGIC_NUMBER
 
 from remit import __version__, folders
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable, Iterable
-    from types import ModuleType
     from typing import Any, TypeVar
 
     Value = TypeVar("Value")
@@ -124,47 +120,3 @@ def cached(name: str, inputs: Any, build: Callable[[], Value]) -> Value:
     except OSError:
         pass
     return value
-
-
-def hasten() -> None:
-    """For a process that ends within milliseconds."""
-    gc.disable()
-    sys.meta_path.insert(0, _OwnModules)
-
-
-class _OwnModules:
-    """Loads Remit's modules from their `.pyc` files in half the time, by not searching for them.
-
-    Whatever is missing or stale is left to Python's own import, which also compiles it anew.
-    """
-
-    @classmethod
-    def find_spec(cls, name: str, *_: object) -> ModuleSpec | None:
-        if not name.startswith("remit."):
-            return None
-        stem = folders.PACKAGE + name[len("remit") :].replace(".", "/")
-        for source in (stem, stem + "/__init__"):
-            folder, _slash, base = source.rpartition("/")
-            try:
-                status = os.stat(source + ".py")
-                data = read_bytes(f"{folder}/__pycache__/{base}.{sys.implementation.cache_tag}.pyc")
-                stamp = int(status.st_mtime) & 0xFFFFFFFF | status.st_size << 32
-                if data[:16] != MAGIC_NUMBER + bytes(4) + stamp.to_bytes(8, "little"):
-                    return None
-                code = marshal.loads(data[16:])
-            except (OSError, EOFError, ValueError):
-                continue
-            spec = ModuleSpec(name, cls, origin=source + ".py", loader_state=code)  # type: ignore[arg-type]
-            spec.submodule_search_locations = None if source == stem else [stem]
-            return spec
-        return None
-
-    @staticmethod
-    def create_module(spec: ModuleSpec) -> None:
-        return None
-
-    @staticmethod
-    def exec_module(module: ModuleType) -> None:
-        assert module.__spec__
-        module.__file__ = module.__spec__.origin
-        exec(module.__spec__.loader_state, vars(module))

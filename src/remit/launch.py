@@ -7,7 +7,7 @@ import sys
 
 sys.path.append(__file__.rsplit("/", 2)[0])
 try:
-    from remit.hotpath import hasten
+    from remit.quickstart import hasten
 
     hasten()
     from remit.hook import main

@@ -8,6 +8,9 @@ def main() -> None:
     # These two run on behalf of agents, many times a session, so they skip loading Typer.
     command, arguments = sys.argv[1:2], sys.argv[2:]
     if command == ["hook"] and "--help" not in arguments:
+        from remit.quickstart import hasten
+
+        hasten()
         from remit import hook
 
         hook.main(arguments)

@@ -29,12 +29,13 @@ class Layer:
         """Those that apply to a caller, weakest first."""
         if name is None:
             return [self.compiled["main"]]
-        from remit.globs import star_matches
         from remit.names import normal_name
 
         name = normal_name(name)
         shared = [self.compiled["subagents"]]
-        if name:
+        if name and self.compiled["patterns"]:
+            from remit.globs import star_matches
+
             shared += [
                 table for glob, table in self.compiled["patterns"] if star_matches(glob, name)
             ]

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from remit import effects
-from remit.globs import star_matches
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -63,6 +62,7 @@ def find_objection(role: Role, tool: str, steps: list[Step], facts: Facts) -> Ob
 def may_spawn(role: Role, agent_type: str, facts: Facts) -> bool:
     if role.spawn is None:
         return facts.level_of(agent_type) <= role.level
+    from remit.globs import star_matches
     from remit.names import normal_name
 
     return any(star_matches(normal_name(glob), normal_name(agent_type)) for glob in role.spawn)
@@ -70,6 +70,8 @@ def may_spawn(role: Role, agent_type: str, facts: Facts) -> bool:
 
 def _names_tool(pattern: str, tool: str) -> bool:
     """As in the host's own rules, `mcp__server` stands for all of that server's tools."""
+    from remit.globs import star_matches
+
     pattern, tool = pattern.strip().lower(), tool.lower()
     is_server = pattern.startswith("mcp__") and tool.startswith(pattern + "__")
     return is_server or star_matches(pattern, tool)
