@@ -21,6 +21,8 @@ def readings(command):
         ("f=a/b.c.d; echo ${f%.*} ${f%%.*} ${f##*/}", ["a/b.c", "a/b", "b.c.d"]),
         ("f=a.a; echo ${f/a/b} ${f//a}", ["b.a", "."]),
         ("echo a{b,c{d,e}} {08..10} {b..a}", ["ab", "acd", "ace", "08", "09", "10", "b", "a"]),
+        ("echo $(seq 2){a,b}", [None]),
+        ("echo a=~/{b,c}", ["a=~/b", "a=~/c"]),
         ("n=12; echo $((n - 5)),$(( (n + 1) * 2 / 4 ))p", ["7,6p"]),
         ("a=(b 'c d'); echo \"${a[@]}\"", ["b", "c d"]),
         ('set -- a b c; shift; echo "$1" "$@"', ["b", "b", "c"]),

@@ -68,6 +68,7 @@ def test_cd_may_follow_the_search_path(tmp_path):
         ("f=a; case $x in y) f=b;; esac; rm $f", "a b"),
         ("f=a; for x in b c; do rm $f; f=$x; done", "a b"),
         ("f=a; for x in 1; do f=b; ls && break; f=c; done; rm $f", "b c"),
+        ("f=a; f=b > $f", "a b"),
         ("f=a; read f; rm -- $f", "?"),
         ("f=a; f=b rm $f; rm $f", "a"),
         ("f=a; bash -c 'rm -- \"$f\"'", "?"),

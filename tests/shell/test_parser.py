@@ -128,6 +128,8 @@ def test_a_write_is_found_wherever_it_hides(command):
         "uniq a 10>/dev/null",
         "uniq a <1-2> /dev/null",
         "echo >!/dev/null",
+        "echo {PATH} </dev/null",
+        "echo $é",
         "sort -T 2&>/dev/null",
         "[[ a ]\\\n] && touch x && [[ b ]]",
         "printf %d PATH=0",

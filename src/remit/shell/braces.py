@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from remit.shell.expansion import BARE, SPREAD
+from remit.shell.expansion import BARE, OUTPUT, SPREAD
 from remit.shell.syntax import MAX_DEPTH, Refusal
-from remit.shell.values import UNKNOWN, exactly
+from remit.shell.values import SOLID, UNKNOWN, exactly
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -35,6 +35,8 @@ def expand_braces(run: Invocation, raw: RawWord, pieces: list[Piece]) -> list[li
         run.doubt(raw.span, "is not expanded by a plain sh", "Use `bash -c`.")
     if _may_form_a_name(raw):
         run.doubt(raw.span, "joins a `$` to what the braces yield", "Write `${name}`.")
+    if any(kind == OUTPUT and value.known and not value.traits & SOLID for kind, value in pieces):
+        return [[(SPREAD, UNKNOWN)]]  # zsh splits before it expands braces, and bash after
     return [_pieces(result) for result in results]
 
 

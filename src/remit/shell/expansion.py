@@ -91,7 +91,8 @@ def _readings(run: Invocation, raw: RawWord) -> list[list[Word]]:
         from remit.shell.braces import expand_braces
 
         alternatives = expand_braces(run, raw, pieces)
-    bash = [word for each in alternatives for word in _words(run, each, raw.span, zsh=False)]
+    in_bash = [_with_home_after_name(run, pieces)] if alternatives == [pieces] else alternatives
+    bash = [word for each in in_bash for word in _words(run, each, raw.span, zsh=False)]
     if any(not isinstance(part, tuple) and part.modified for part in raw.parts):
         first = raw.parts[0]
         lead = pieces[:1] if isinstance(first, tuple) and len(alternatives) == 1 else []
@@ -112,15 +113,14 @@ def _words(run: Invocation, pieces: list[Piece], span: Span, *, zsh: bool) -> li
     if zsh and _names_a_command(pieces):
         return [Word(None, span, prefix="/")]
     pieces = _with_home(run, pieces)
-    if not zsh and pieces and pieces[0][0] == BARE:
-        pieces = _with_home_after_name(run, pieces)
     return [_word(run, field, span) for field in _fields(run, pieces, span, zsh)]
 
 
 def _with_home_after_name(run: Invocation, pieces: list[Piece]) -> list[Piece]:
     """bash expands tildes in any word that looks like an assignment, as in `of=~/a`."""
-    name, equals, rest = pieces[0][1].text.partition("=")
-    if not equals or not is_name(name.removesuffix("+")):
+    kind, first = pieces[0]
+    name, equals, rest = first.text.partition("=")
+    if kind != BARE or not equals or not is_name(name.removesuffix("+")):
         return pieces
     value = _with_home(run, [(BARE, exactly(rest)), *pieces[1:]])
     if any(kind == BARE and ":~" in piece.text for kind, piece in pieces):

@@ -98,6 +98,9 @@ class Invocation:
             from remit.shell.variables import run_with_assignments
 
             succeeded, failed = run_with_assignments(self, node.assignments, readings)
+            if node.redirections and not any(readings):  # then bash assigns first
+                redirect(self, node.redirections)
+                succeeded, failed = self.analysis.gather([(succeeded, failed), self.either()])
         else:
             succeeded, failed = self.start_each(readings)
         if before.stranded:

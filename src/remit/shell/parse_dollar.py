@@ -103,6 +103,8 @@ def _dollar(parser: Parser, found: Expansion) -> Part:
     elif parser.take("=", "~", "^", "+"):  # to zsh, these are flags of a parameter
         if _may_start_parameter(parser.text[parser.at : parser.at + 1]):
             parser.doubt(start, advice="Put the `$` in single quotes.")
+    elif parser.text[parser.at : parser.at + 1].isalnum():  # beyond ASCII: a name only to zsh
+        parser.doubt(start, advice="Put the `$` in single quotes.")
     else:
         return "$", found.quoted
     return found

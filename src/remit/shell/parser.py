@@ -138,7 +138,17 @@ class Parser:
         word = self.word()
         if word:
             words.append(word)
+            if run[:1] == "{" and run[-1] == "}" and run[1:-1].isidentifier():
+                self._check_named_descriptor(len(run))
         return word is not None
+
+    def _check_named_descriptor(self, size: int) -> None:
+        """zsh takes `{name} >file` as `{name}>file`, which assigns the name."""
+        end = self.at
+        self.skip_blanks()
+        if self.sees("<", ">", "&>"):
+            self.doubt(end - size, advice="Quote the braces.")
+        self.at = end
 
     def word(self) -> RawWord | None:
         text, start = self.text, self.at

@@ -117,6 +117,9 @@ def watch(call: Call, arguments: Arguments) -> None:
 
 
 def flock(call: Call, arguments: Arguments) -> None:
+    if arguments.operands and arguments.operands[0].many:
+        call.writes(kinds.unknown(arguments.operands[0]))
+        call.unproven(arguments.operands[0], "may be several words, which hides the command")
     if len(arguments.operands) < 2:  # a lone operand is a file descriptor
         return
     lock, *command = arguments.operands
