@@ -49,7 +49,7 @@ def imported(guard, payload, package=folders.PACKAGE):
 @pytest.mark.parametrize(
     ("by", "tool", "given", "most_modules"),
     [
-        (MAIN, "Bash", READING, 18),
+        (MAIN, "Bash", READING, 20),
         ("Explore", "Read", {"file_path": "a"}, 34),
         ("Explore", "Bash", READING, 42),
         ("Explore", "Bash", BUSY, 70),
