@@ -18,6 +18,7 @@ READERS = """
     aws___search_documentation resolve-library-id query-docs get_commit get_workflow_run
     list_releases get_push_rules list_issues_and_comments search_and_fetch check_build_status status
     whoami fetch read_query kubectl_get getHTTPHeaders find_organizations browser_cookie_get
+    get_change_set scan_keys hgetall
 """
 
 WRITERS = """
@@ -27,7 +28,8 @@ WRITERS = """
     unsubscribe_list reindex_search optimize_search materialize_view todo_list_clear set_status
     frobnicate_status bump_version check_in check_out_docs checkout frobnicate list_delete
     read_write_config browser_navigate browser_verify_list_visible remove_project git_fetch
-    reactions_add usergroups_me
+    reactions_add usergroups_me list_push list_member_add list_unsubscribe search_template_put
+    get_del explain_sql_statement get_access_to_vercel_url
 """
 
 
@@ -58,9 +60,10 @@ def test_an_operation_in_the_input_can_make_a_reader_write():
     assert facts("pull_request_read", method="get_review_comments") == READS
 
 
-def test_explain_analyze_carries_the_statement_out():
-    assert facts("explain_query", sql="delete from t", analyze=False) == READS
-    assert facts("explain_query", sql="delete from t", analyze=True) == WRITES
+@pytest.mark.parametrize("tool", ["explain_query", "explain_statement"])
+def test_explain_analyze_carries_the_statement_out(tool):
+    assert facts(tool, sql="delete from t", analyze=False) == READS
+    assert facts(tool, sql="delete from t", analyze=True) == WRITES
 
 
 def test_file_tools_name_their_targets(home):

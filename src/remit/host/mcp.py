@@ -107,6 +107,8 @@ def _git_level(listed: str, stronger: bool, given: Table, table: Table) -> str:
 def _remote_level(
     names: list[str], words: list[str], server: list[str], given: Table, table: Table
 ) -> str:
+    if "explain" in words and "analyze" in given:  # EXPLAIN ANALYZE carries the statement out
+        return "write"
     if _asks_for_change(given, table) or not table["remote"]["write"].isdisjoint(names):
         return "write"
     listed = not table["remote"]["read"].isdisjoint(names)

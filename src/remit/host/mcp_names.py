@@ -28,6 +28,8 @@ def words_of(name: str) -> list[str]:
 def only_reads(words: list[str], server: list[str], verbs: Verbs) -> bool:
     if not verbs["always_writing"].isdisjoint(words) or _has_second_action(words, verbs):
         return False
+    if not _stems(words[-1:]).isdisjoint(verbs["writing_last"]):
+        return False
     while len(words) > 1 and words[0] in server and not starts_writing(words, verbs):
         if _leads_with_reading(words, verbs):
             return True
@@ -37,8 +39,12 @@ def only_reads(words: list[str], server: list[str], verbs: Verbs) -> bool:
 
 def starts_writing(words: list[str], verbs: Verbs) -> bool:
     """Whether the first word is a verb of change, perhaps as in `unlock` or `redeploy`."""
-    stems = {word.removeprefix(prefix) for word in words[:1] for prefix in _VERB_PREFIXES}
+    stems = _stems(words[:1])
     return not (stems.isdisjoint(verbs["writing"]) and stems.isdisjoint(verbs["always_writing"]))
+
+
+def _stems(words: list[str]) -> set[str]:
+    return {word.removeprefix(prefix) for word in words for prefix in _VERB_PREFIXES}
 
 
 def _leads_with_reading(words: list[str], verbs: Verbs) -> bool:
