@@ -25,6 +25,15 @@ def dd(call: Call, arguments: Arguments) -> None:
             call.unproven(word, "is not a known operand of dd")
 
 
+def gofmt(call: Call, arguments: Arguments) -> None:
+    """In a folder, it rewrites Go files only."""
+    for word in kinds.expand_globs(arguments.operands) if arguments.has("-w") else ():
+        if word.value and os.path.isdir(call.locate(word.value) or ""):
+            call.writes(word, tree=True, only_named="*.go")
+        else:
+            kinds.report(call, "write-tree", word)
+
+
 def mktemp(call: Call, arguments: Arguments) -> None:
     if arguments.has("-u"):
         return
