@@ -1,10 +1,12 @@
 import random
 import string
+from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from remit.ledger import log
 from remit.ledger.redaction import redact
 from remit.ledger.summary import SUMMARY_LIMIT, describe
 from remit.text import quoted
@@ -57,6 +59,17 @@ WITH_SECRETS = [
     "tool '-----BEGIN PRIVATE KEY----- @@'",
     "sqlcmd 'Server=db;Password=@@;User=me'",
     "tool --password '@@",
+    "psql -c \"create user me with password '@@'\"",
+    "mysql -e \"alter user me identified by '@@'\"",
+    "redis-cli AUTH @@",
+    "mysqladmin -u root password @@",
+    "twine upload -u __token__ -p @@ dist/a.whl",
+    "7z x -p@@ a.7z",
+    "cargo login @@",
+    "vault kv put secret/db pw=@@",
+    "htpasswd -b users me @@",
+    "sqlplus me/@@@db",
+    "tool `sshpass -p @@ ssh host` 'a b'",
 ]
 WITH_CONTENTS = [
     "cat > f <<EOF\n@@\nEOF",
@@ -118,6 +131,16 @@ def test_no_secret_or_content_survives_in_the_summary_or_in_any_excerpt(command)
         assert SECRET[:4] not in stored(command, f"{quoted(command, limit)} is denied.")
 
 
+def test_no_secret_or_content_reaches_the_log_through_a_real_denial(guard, monkeypatch):
+    monkeypatch.setattr("remit.sandbox.status.unavailable", lambda: None)
+    commands = [command.replace("@@", SECRET) for command in WITH_SECRETS + WITH_CONTENTS]
+    reasons = [guard.bash(command).reason for command in commands]
+    assert any(f"run -- sqlplus me/{SECRET}" in reason for reason in reasons)
+    lines = Path(log.folder(), log.CURRENT).read_text().splitlines()
+    assert len(lines) == len(commands)
+    assert [line for line in lines if SECRET[:4] in line] == []
+
+
 @pytest.mark.parametrize("token", TOKENS)
 @pytest.mark.parametrize("command", ["tool @@", "git log @@", "curl https://example.com/?q=@@"])
 def test_tokens_are_known_by_their_shape(command, token):
@@ -143,6 +166,11 @@ def test_what_surrounds_a_secret_is_kept():
         "TOKEN=[redacted] curl https://[redacted]@example.com/?key=[redacted]&page=2; "
         "echo [redacted] > f"
     )
+
+
+def test_a_reason_that_names_a_secret_variable_stays_readable():
+    reason = "It sets PGPASSWORD in the environment."
+    assert redact("psql", reason)[1] == reason
 
 
 def test_an_excerpt_that_lost_its_context_is_redacted_too():

@@ -21,6 +21,7 @@ _TOKEN_PREFIXES = (
     "github_pat_", "glpat-", "gsk_", "hf_", "hvs.", "lin_api_", "npm_", "pypi-", "rk_live_", "SG.",
     "shpat_", "sk-", "sk_live_", "sk_test_", "whsec_", "xapp-", "xox", "ya29.",
 )  # fmt: skip
+_MARKERS = ("Bearer ", "bearer ", "IDENTIFIED BY ", "identified by ", "PASSWORD ", "password '")
 _SHORTEST_TOKEN = 16
 _COMMIT_LENGTH = 40
 
@@ -29,9 +30,11 @@ def find_credentials(text: str) -> Iterator[Span]:
     yield from _named_values(text)
     yield from _url_logins(text)
     yield from _tokens(text)
-    for marker in ("Bearer ", "bearer ", "IDENTIFIED BY ", "PASSWORD "):
+    for marker in _MARKERS:
         for at in _places(text, marker):
-            yield from _value(text, at + len(marker))
+            start = at + len(marker.rstrip("'"))
+            if not text.startswith("in ", start):  # "sets PGPASSWORD in the environment"
+                yield from _value(text, start)
     if (key := text.find("-----BEGIN")) >= 0:
         yield key, len(text)
 
@@ -39,7 +42,7 @@ def find_credentials(text: str) -> Iterator[Span]:
 def is_secret_name(name: str) -> bool:
     """Whether a variable, option, header or field of this name holds a credential."""
     name = name.rpartition(".")[2].replace("-", "_").lower()
-    return is_secret_variable(name) or name.endswith(_NAME_ENDINGS) or name in ("pwd", "sig")
+    return is_secret_variable(name) or name.endswith(_NAME_ENDINGS) or name in ("pw", "pwd", "sig")
 
 
 def is_variable(word: str) -> bool:

@@ -18,31 +18,41 @@ if TYPE_CHECKING:
 MASK = "[redacted]"
 
 _WINDOW = 2000  # far more than is stored, so a secret is seen whole before it is clipped
+_SANDBOX_OFFER = " cannot last: "  # what follows is the whole command again, quoted anew
 _SEPARATORS = ";&|()\n`"
 _SCRIPT_OPTIONS = ("-c", "-e", "-E", "-p", "-r", "--eval", "--print", "eval")
 _BODY_OPTIONS = ("-d", "--data", "--data-raw", "--data-binary", "--json", "--body", "-m")
 _INTERPRETERS = ("python", "node", "perl", "ruby", "php", "deno", "bun", "osascript")
-# The options that carry a password, after a word that names the program or its subcommand.
+# The options and words that precede a password, after the name of a program or subcommand.
 _PASSWORD_OPTIONS = {
+    "7z": ("-p",),
+    "cargo": ("login",),
     "curl": ("-u", "-U", "-b", "--user", "--proxy-user"),
     "http": ("-a",),
     "ldapsearch": ("-w",),
+    "lftp": ("-u",),
     "login": ("-p",),
     "mariadb": ("-p",),
     "mongo": ("-p",),
     "mongodump": ("-p",),
+    "mongorestore": ("-p",),
     "mongosh": ("-p",),
+    "mosquitto_pub": ("-P",),
+    "mosquitto_sub": ("-P",),
     "mysql": ("-p",),
-    "mysqladmin": ("-p",),
+    "mysqladmin": ("-p", "password"),
     "mysqldump": ("-p",),
     "openssl": ("-k", "-passin", "-passout"),
-    "redis-cli": ("-a",),
+    "redis-cli": ("-a", "AUTH", "auth"),
     "secret": ("-b", "--from-literal", "--value"),
     "security": ("-p", "-w"),
+    "smbclient": ("-U", "--user"),
     "sqlcmd": ("-P",),
     "ssh-keygen": ("-N", "-P"),
     "sshpass": ("-p",),
+    "twine": ("-p",),
     "unzip": ("-P",),
+    "vault": ("login",),
     "zip": ("-P",),
 }
 
@@ -50,7 +60,8 @@ _PASSWORD_OPTIONS = {
 def redact(command: str, reason: str = "") -> tuple[str, str]:
     """A command without what must not be stored, and likewise a sentence that quotes from it."""
     shown, hidden = _redact(command)
-    parts = reason[:_WINDOW].split("`")
+    told, offer, _ = reason[:_WINDOW].partition(_SANDBOX_OFFER)
+    parts = (f"{told}{offer}remit run …" if offer else told).split("`")
     for index, part in enumerate(parts):
         if index % 2:  # an excerpt, which may have lost the words that gave its secret away
             excerpt = _mask(part, [span for text in hidden for span in _echoes(part, text)])
@@ -131,6 +142,8 @@ def _is_secret_value(word: str, before: list[str]) -> bool:
     """As in `--token VALUE` and `npm config set _authToken VALUE`."""
     if not before or word.startswith("-") or "=" in before[-1]:
         return False
+    if before[0] in ("htpasswd", "sqlplus"):  # the password's place depends on the options
+        return True
     is_named = before[-1].startswith("-") or not {"config", "set", "setx"}.isdisjoint(before)
     return is_named and is_secret_name(before[-1])
 
