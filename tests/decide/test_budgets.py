@@ -96,6 +96,30 @@ def test_a_resumed_agent_is_not_a_new_one(guard):
     assert not is_stopped(guard, "a1")
 
 
+def test_a_call_that_resumes_a_counted_agent_needs_no_place(guard):
+    limit(guard, prompt=1)
+    start(guard, "a1")
+    assert guard.spawn("Explore", {"resume": "a1"}).silent
+    assert guard.spawn("Explore", {"resume": "never-seen"}).denied
+
+
+@pytest.mark.parametrize("is_seen_to_start", [False, True])
+def test_a_call_that_succeeds_counts_once_though_its_answer_names_no_agent(guard, is_seen_to_start):
+    limit(guard, prompt=3)
+    guard.spawn("general-purpose", tool_use_id="call")
+    if is_seen_to_start:
+        start(guard, "a1")
+    answer(guard, "call", None, "completed")
+    assert free_places(guard) == 2
+
+
+def test_a_completion_notice_frees_no_place_that_a_call_holds(guard):
+    limit(guard, prompt=2)
+    assert free_places(guard) == 2
+    prompt(guard, NOTICE)
+    assert free_places(guard) == 0
+
+
 def test_a_spawn_that_remit_denies_or_that_fails_does_not_count(guard):
     limit(guard, prompt=1, more='[agent.Plan]\nmax_model = "haiku"')
     assert guard.spawn("Plan").denied
@@ -117,7 +141,7 @@ def test_a_spawn_that_the_transcript_shows_refused_does_not_count(guard, home):
 def test_a_place_that_no_agent_takes_comes_free_in_the_end(guard, monkeypatch):
     limit(guard, session=1)
     guard.spawn("Explore")
-    prompt(guard, NOTICE)
+    prompt(guard)
     assert free_places(guard) == 1
     later = time.time() + HOLD_SECONDS + 1
     monkeypatch.setattr(time, "time", lambda: later)

@@ -76,6 +76,13 @@ def test_tools_used_while_the_hook_was_paused_still_count(guard, home):
     assert notified(guard, "a1").silent
 
 
+def test_an_agent_whose_calls_the_host_counted_is_not_called_idle(guard):
+    work(guard, "a1")
+    assert returned(guard, "a1", totalToolUseCount=3).silent
+    work(guard, "a2", "notes.md")
+    assert "denied 1 call" in returned(guard, "a2", totalToolUseCount=1).context
+
+
 def test_a_stopped_agent_is_explained(guard):
     guard.policy('[subagents]\nmax_model = "sonnet"')
     guard.tool("Glob", {}, agent_id="a1")

@@ -31,6 +31,8 @@ def reserve(event: Event, verdict: Verdict, context: Context) -> Verdict:
     names = [event.spawned_type, str(event.tool_input.get("name") or "")]
 
     def hold(tally: budget.Tally) -> tuple[Origin | None, bool]:
+        if event.tool_input.get("resume") in tally.started:
+            return None, False
         if tally.exhausted():
             _release_refused(tally, event)
         spent = tally.hold(call, event.agent_id, names, time.time())
@@ -72,15 +74,19 @@ def track(event: Event, context: Context) -> list[str]:
     session, notices = context.session, list[str]()
     if session is None:
         return notices
+    is_prompt = children.is_users_prompt(event)
     if event.name == "SubagentStart":
         if admit(event, context, notices):
             with due(session, event.agent_id) as note:
                 note.data["no_place"] = True
     elif event.tool in AGENT_TOOLS:
         call, agent_id = event.text("tool_use_id"), children.started_by(event)
-        _on_tally(context, notices, lambda tally: tally.answer(call, agent_id))
-    elif event.name in ("UserPromptSubmit", "SubagentStop") and Note(session, "counters").exists():
-        is_new = children.is_users_prompt(event) and not session.is_twin()
+        if event.name == "PostToolUse" and agent_id is None:
+            _on_tally(context, notices, lambda tally: tally.answer_unnamed(call))
+        else:
+            _on_tally(context, notices, lambda tally: tally.answer(call, agent_id))
+    elif (is_prompt or event.name == "SubagentStop") and Note(session, "counters").exists():
+        is_new = is_prompt and not session.is_twin()
 
         def end_turn(tally: budget.Tally) -> None:
             tally.end_turn(event.agent_id)

@@ -93,11 +93,17 @@ def _on_result(event: Event, session: Session) -> list[str]:
             "idle": True,
         }
         Receipts(session).update(child, lambda receipt: receipt.update(facts))
+    elif response.get("totalToolUseCount"):  # the host's count beats a transcript that is late
+        Receipts(session).take(lambda agent_id, receipt: agent_id == child and _only_idle(receipt))
     if response.get("status") not in _IN_THE_BACKGROUND:
         return _lines([child], session)
     if event.agent_id is not None or response["status"] == "teammate_spawned":
         Receipts(session).adopt(event.agent_id, child)  # only main gets notices, and not of these
     return []
+
+
+def _only_idle(receipt: Receipt) -> bool:
+    return receipt.keys() <= {"type", "run", "finished", "idle"}
 
 
 def _on_notice(event: Event, task: str, session: Session) -> list[str]:

@@ -100,6 +100,11 @@ class Tally:
                     other["agent"] = taker
                     return
 
+    def answer_unnamed(self, call: str) -> None:
+        """The call succeeded, but the host does not say with which agent."""
+        if call in self.held:
+            self.answer(call, self.held[call]["agent"] or call)
+
     def release(self, calls: list[str]) -> None:
         for call in calls:
             self.answer(call, None)
