@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.decide.scripts import META, workflow
+from tests.decide.scripts import META, execute, workflow
 from tests.guarding import write
 
 REQUIRED = '[subagents]\ndefault_model = "required"\n'
@@ -146,3 +146,16 @@ def test_audit_mode_neither_denies_nor_rewrites(guard):
     guard.policy('mode = "audit"\n' + SONNET + 'max_model = "sonnet"')
     assert workflow(guard, "agent('x')").silent
     assert workflow(guard, "agent('x', { model: 'opus' })").silent
+
+
+def test_a_missing_meta_is_left_for_the_host_to_name(guard):
+    guard.policy('[subagents]\ndefault_model = "sonnet"')
+    script = workflow(guard, given={"script": "await agent('a')"}).updated["script"]
+    assert execute(script)["started"] == [{"model": "sonnet"}]
+    assert workflow(guard, given={"script": script}).silent
+
+
+def test_a_wrapper_never_encloses_what_only_a_modules_top_may_hold(guard):
+    guard.policy('[subagents]\ndefault_model = "sonnet"')
+    answer = workflow(guard, "export default async function () { await agent('a') }")
+    assert answer.denied and 'line 2 { model: "sonnet" }' in answer.reason

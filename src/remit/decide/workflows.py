@@ -100,7 +100,7 @@ class _Judge:
         if not calls or limits is None:
             return script.text
         text = wrapper.wrapped(script, limits)
-        return text if script.meta and len(text) <= sources.MOST_CHARACTERS else None
+        return text if script.can_be_wrapped and len(text) <= sources.MOST_CHARACTERS else None
 
     def _uncovered(
         self, source: sources.Source, calls: list[Call], found: list[workflow.Finding]

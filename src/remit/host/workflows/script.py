@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
 _OPTIONS = ("agentType", "model", "effort")
 _WAYS_ROUND = ("globalThis", "eval", "Function")  # can reach `agent` without naming it
+_TOP_LEVEL_ONLY = ("export_statement", "hash_bang_line", "import_statement")
 _MAPPERS = (b".map", b".flatMap", b".forEach")
 
 
@@ -59,6 +60,12 @@ class Script:
         """The statement `export const meta`, which has to come first."""
         first = next(iter(parts(self.syntax.root)), None)
         return first if first and first.type == "export_statement" else None
+
+    @property
+    def can_be_wrapped(self) -> bool:
+        """Whether all that follows `meta` may stand in a function."""
+        body = parts(self.syntax.root)[bool(self.meta) :]
+        return not any(statement.type in _TOP_LEVEL_ONLY for statement in body)
 
     @property
     def name(self) -> str | None:

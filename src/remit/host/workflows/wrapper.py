@@ -41,7 +41,7 @@ def unwrapped(script: Script) -> Script:
             body = source[brace + 1 : block.end_byte - 1]
             rest = source[statement.end_byte :]
             body = body if rest.strip() else body.removesuffix(b"\n")
-            is_first = script.meta and not source[script.meta.end_byte : start].strip(_BLANK)
+            is_first = not source[script.meta.end_byte if script.meta else 0 : start].strip(_BLANK)
             before = source[:start].removesuffix(b";") if is_first else source[:start]
             return Script(_text(before + body + rest))
     return script
