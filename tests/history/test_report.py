@@ -44,6 +44,11 @@ def test_agents_form_a_tree_with_their_type_model_and_effort(project, report):
     ]
 
 
+def test_a_description_that_was_clipped_within_an_emoji_loses_no_type(project, report):
+    PastSession(project).main(reply()).agent("a", "Explore", reply(), description="Look \ud83d")
+    assert agents(report())["a"]["type"] == "Explore"
+
+
 def test_a_reply_counts_once_with_its_final_usage(project, report):
     cache = {"cache_read_input_tokens": 7, "cache_creation_input_tokens": 3}
     rows = [reply(id="m", usage={"output_tokens": count, **cache}) for count in (1, 1, 250)]

@@ -122,13 +122,13 @@ class RowReader:
         helper_model = "unknown"
         for line in self._lines(path):
             try:
-                kind = _decode(line, _Kind).type
+                kind = decode(line, _Kind).type
                 if kind == "assistant":
-                    row = _decode(line, Row)
+                    row = decode(line, Row)
                     if row.message.model != _SYNTHETIC:
                         yield row
                 elif kind == "attachment" and path.suffix == ".record":
-                    helper = _decode(line, _HelperRow)
+                    helper = decode(line, _HelperRow)
                     if helper.attachment.sent:
                         helper_model = helper.attachment.sent.model
                     if came := helper.attachment.came:
@@ -141,7 +141,7 @@ class RowReader:
         found = Opening()
         for line in islice(self._lines(path), _OPENING_ROWS):
             try:
-                row = _decode(line, Opening)
+                row = decode(line, Opening)
             except (ValueError, RecursionError):
                 continue
             row.timestamp = found.timestamp or _with_zone(row.timestamp)
@@ -172,7 +172,7 @@ class RowReader:
         self._advance(unreported)
 
 
-def _decode(line: bytes, shape: type[Shape]) -> Shape:
+def decode(line: bytes, shape: type[Shape]) -> Shape:
     try:
         return msgspec.json.decode(line, type=shape)
     except msgspec.DecodeError:

@@ -10,6 +10,8 @@ from pathlib import Path
 
 import msgspec
 
+from remit.host.transcript_rows import decode
+
 # What the client asks the model on its own account, such as to compact the conversation.
 _HELPER_CALLS = "subagents/model-calls/calls.jsonl.record"
 
@@ -78,8 +80,8 @@ class Session:
         if path.parent == self.store or path.suffix != ".jsonl":
             return Transcript(path, None, Origin())
         try:
-            origin = msgspec.json.decode(path.with_suffix(".meta.json").read_bytes(), type=Origin)
-        except (OSError, ValueError, msgspec.DecodeError):
+            origin = decode(path.with_suffix(".meta.json").read_bytes(), Origin)
+        except (OSError, ValueError, RecursionError):
             origin = Origin()
         run = path.parent.name if path.parent.parent.name == "workflows" else None
         return Transcript(path, path.stem.removeprefix("agent-"), origin, run)
