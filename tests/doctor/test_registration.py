@@ -51,6 +51,16 @@ def test_a_handler_that_cannot_deny_every_call_is_a_fault(patient, key):
     assert "weakened" in patient.finding(registration.check)
 
 
+def test_a_timeout_that_ends_the_hook_before_its_own_deadline_gets_a_warning(patient):
+    patient.edit_hooks(lambda hooks: hooks["PreToolUse"][0]["hooks"][0].update(timeout=1))
+    assert patient.finding(registration.check).startswith('warning: A "timeout"')
+
+
+def test_a_variable_that_no_process_can_have_does_not_stop_the_trial(patient):
+    patient.write(".claude/settings.json", {"env": {"A=B": "1", "C": "\0", "D": "\ud83d"}})
+    assert patient.passes(command.check)
+
+
 def test_two_scopes_get_a_warning_and_the_command_that_removes_one(patient):
     patient.register("user", patient.home / ".claude/settings.json")
     finding = patient.finding(registration.check)

@@ -41,7 +41,9 @@ def doctor(
     ] = None,
     capture: Annotated[
         Path | None,
-        typer.Option(metavar="DIR", help="Save the hooks' raw inputs here. Implies --live."),
+        typer.Option(
+            metavar="DIR", file_okay=False, help="Save the hooks' raw inputs here. Implies --live."
+        ),
     ] = None,
 ) -> None:
     """Check that the guard is really on. Exits 1 on a fault."""

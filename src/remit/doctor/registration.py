@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from remit.doctor.findings import Finding, fault, ok, warning
 from remit.doctor.matchers import matches
 from remit.doctor.setup import Setup, Source
+from remit.hook import DEADLINE_SECONDS
+from remit.host.events import TOOL_CALLS
 from remit.host.hook_line import MARK
 from remit.host.registration import EVENTS, Entry, expected_entries
 
@@ -36,6 +38,7 @@ def check(setup: Setup) -> Iterator[Finding]:
         yield fault("Remit's hook is not registered for this project.", "Run `remit init`.")
         return
     findings = [*_gaps(setup, sources), *_doubles(setup, sources), *_outdated(setup, sources)]
+    findings += _hurried(setup, sources)
     launch, root = setup.locations.launch, setup.locations.root
     if launch != root and [one.path for one in sources] == [root + "/.claude/settings.json"]:
         text = f"A session started in this folder does not read {sources[0].path}."
@@ -82,6 +85,18 @@ def _doubles(setup: Setup, sources: list[Source]) -> Iterator[Finding]:
             f"Registered twice, in {files}. It counts and briefs once, but every call is slower.",
             f"Run `remit uninstall --scope {spare}`." if spare else "Disable Remit's plugin.",
         )
+
+
+def _hurried(setup: Setup, sources: list[Source]) -> Iterator[Finding]:
+    """The client lets a call through when its hook runs out of time."""
+    for source in sources:
+        timeouts = [one.handler.get("timeout") for one in source.entries if one.event in TOOL_CALLS]
+        if any(isinstance(one, int | float) and one <= DEADLINE_SECONDS for one in timeouts):
+            yield warning(
+                f'A "timeout" in {setup.shown(source.path)} is not above {DEADLINE_SECONDS} '
+                "seconds, so a call that is slow to judge can pass unjudged.",
+                repair(source),
+            )
 
 
 def _outdated(setup: Setup, sources: list[Source]) -> Iterator[Finding]:

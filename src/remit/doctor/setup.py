@@ -35,7 +35,8 @@ class Source(NamedTuple):
         table = self.settings.get("env")
         if not isinstance(table, dict):
             return {}
-        return {name: str(value) for name, value in table.items()}
+        given = {name: str(value) for name, value in table.items()}
+        return {name: value for name, value in given.items() if _can_be_set(name, value)}
 
 
 class Setup:
@@ -118,6 +119,10 @@ class Setup:
             command = shell_word(self.locations.home) + command[1:]
         given = [f"real_{name}={shell_word(path)}; " for name, path in places.items()]
         return "".join(given) + command
+
+
+def _can_be_set(name: str, value: str) -> bool:
+    return "=" not in name and not re.search(r"[\0\ud800-\udfff]", name + value)
 
 
 def _plugin_hooks(plugin: Plugin) -> Source:
