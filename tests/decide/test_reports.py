@@ -4,7 +4,7 @@ import subprocess
 
 import pytest
 
-from benchmarks.reports import DATA, judge, make_projects
+from benchmarks.citations import DATA, judge, make_projects
 from remit import project_files
 from tests.guarding import MAIN, write
 
@@ -83,6 +83,18 @@ def test_in_a_project_too_large_to_list_nothing_is_called_missing(report, monkey
     monkeypatch.setattr(project_files, "MOST_ENTRIES", 1)
     assert report("See ghost.py:3").silent
     assert not report("See src/app.py:11").silent
+
+
+def test_a_table_may_give_the_line_in_a_column_of_its_own(report):
+    table = "| # | File | {} | Issue |\n|---|---|---|---|\n| 1 | `src/app.py` | {} | Slow |"
+    assert "no line 512" in report(table.format("Line", 512)).whole["reason"]
+    assert report(table.format("Line", 10)).silent
+    assert report(table.format("Calls", 512)).silent
+
+
+def test_a_file_that_was_cleaned_up_again_is_not_missed(report):
+    assert report("I wrote `src/repro.py` to confirm it and cleaned it up afterwards.").silent
+    assert not report("The tests in `src/repro.py` cover it.").silent
 
 
 def test_a_long_list_is_cut_short(report):

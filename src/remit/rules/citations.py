@@ -40,6 +40,9 @@ _QUOTED = re.compile(
 _HEADING = re.compile(r"#+ |\*\*[^*]+\*\*:?$")
 _ITEM = re.compile(r"\s|[-*+|] ?|\d+[.)] ")
 
+_LINE_COLUMN = re.compile(r"\|\W*(?:file|path|location)\W*\|\W*line(?:\(s\))?[ #*]*\|", re.I)
+_LINE_CELL = re.compile(r"(?<=\w)([`*]*) *\| *L?(\d+(?:[-\u2013]\d+)?)(?= *\|)")
+
 _SAMPLE = re.compile(r"path/to|\.\.\.|(?<![a-z])(?:foo|bar|baz|xxx+|your|nnn+|yyyy)(?![a-z])", re.I)
 
 
@@ -76,7 +79,7 @@ def _prose(report: str) -> Iterator[tuple[str, str]]:
     """Each line outside code blocks and quotations, with the headings and lead-in above it."""
     fence = lead_in = ""
     headings: dict[int, str] = {}
-    for line in report.splitlines():
+    for line in _joined_cells(report.splitlines()):
         if (found := _FENCE.match(line)) and fence in ("", found[1]):
             fence = "" if fence else found[1]
         elif fence or not line.strip() or len(line) > _LONGEST_LINE or _QUOTED.match(line):
@@ -93,6 +96,15 @@ def _prose(report: str) -> Iterator[tuple[str, str]]:
                 lead_in = line[-_NEAR:]
             elif not is_item:
                 lead_in = ""
+
+
+def _joined_cells(lines: list[str]) -> Iterator[str]:
+    """In a table with the columns File and Line, `a.py | 12` becomes `a.py:12`."""
+    in_table = False
+    for line in lines:
+        is_row = "|" in line and len(line) <= _LONGEST_LINE
+        in_table = is_row and (in_table or bool(_LINE_COLUMN.search(line)))
+        yield _LINE_CELL.sub(r":\2\1", line) if in_table else line
 
 
 def _mentions(clause: str) -> Iterator[tuple[Citation, str, str]]:

@@ -32,9 +32,9 @@ _GONE = _any_of(r"""
     deleted, removed, dropped, renamed, moved, relocated, merged, folded, consolidated, absorbed,
     inlined, gone, replaced, superseded, no longer, any ?more, used to (?:be|live|exist|hold|have),
     former(?:ly)?, previous(?:ly)?, originally, old, (?:was|were) (?:at|in|on), stale, outdated,
-    out of date, dangling, (?:broken|dead) (?:link|reference|import)s?, cleaned up, deletions?,
+    out of date, dangling, (?:broken|dead) (?:link|reference|import)s?, cleaned (?:\w+ )?up,
     removals?, renames, before (?:the|my|this) (?:refactor\w*|change|edit|split|rewrite), reverted,
-    split (?:up|into),
+    deletions?, split (?:up|into),
     (?:not|\w+n't|never|nor|neither) (?:\w+ )?(?:\w+ )?(?:exists?|existed|there|present|on disk),
     (?:not|\w+n't|cannot|unable to|failed to) (?:be )?(?:find|found|locate|located|open|see),
     (?:not|\w+n't|never) (?:yet |been )?(?:created|written|committed|checked in|generated),
@@ -83,7 +83,7 @@ _IS_THERE = _any_of(r"""
 _DOES = _any_of(r"""
     is, was, has, does, defines, declares, contains, provides, implements, handles, exports,
     imports, uses, calls, reads, sets, shows, says, confirms, validates, checks, returns, parses,
-    already
+    covers?, already
 """)
 _LISTS_FILES = _any_of(r"""
     files?, paths?, locations?, sources?, evidence, references?, findings?, changes, changed,

@@ -1,6 +1,6 @@
 """False alarms and catches of `check_reports`, on model-written and model-labelled reports.
 
-python benchmarks/reports.py [--verbose] [FILE...]
+python benchmarks/citations.py [--verbose] [FILE...]
 """
 
 import argparse
