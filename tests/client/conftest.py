@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from remit.probe import Workspace
+from tests.probe.namespace import require_namespace
 
 # Granted in every session, so that a denial can only be a hook's.
 TOOLS = (
@@ -48,6 +49,7 @@ class GuardedWorkspace(Workspace):
 @pytest.fixture(scope="session")
 def client():
     """The pinned wheel's client, or the one that REMIT_TEST_CLIENT names."""
+    require_namespace()
     package = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent
     return Path(os.environ.get("REMIT_TEST_CLIENT") or package / "_bundled" / "claude")
 

@@ -8,6 +8,7 @@ import pytest
 
 from remit.errors import RemitError
 from remit.probe import Workspace, marker
+from tests.probe.namespace import require_namespace
 
 ASK = """
 import json, os, urllib.request
@@ -23,12 +24,14 @@ print(subprocess.Popen(["sleep", "600"], start_new_session=True).pid, flush=True
 
 @pytest.fixture
 def stand_in(tmp_path):
-    def make(program, **options):
+    def make(program, isolation="required"):
+        if isolation == "required":
+            require_namespace()
         (tmp_path / "client.py").write_text(program)
         client = tmp_path / "claude"
         client.write_text(f'#!/bin/sh\nexec "{sys.executable}" "{tmp_path}/client.py"\n')
         client.chmod(0o755)
-        return Workspace(client, **{"isolation": "required", **options})
+        return Workspace(client, isolation=isolation)
 
     return make
 
@@ -84,6 +87,7 @@ def test_a_session_leaves_no_file_open(stand_in):
 
 
 def test_a_client_that_cannot_start_says_why(tmp_path):
+    require_namespace()
     (tmp_path / "claude").write_text("not a program")
     (tmp_path / "claude").chmod(0o755)
     with Workspace(tmp_path / "claude", isolation="required") as workspace:
