@@ -270,6 +270,7 @@ def test_nobody_is_told_to_hand_over_what_the_other_may_not_do_either(guard):
 def test_a_read_only_agent_is_not_offered_a_milder_write(guard):
     assert "in your report" in guard.bash("git add -A").reason
     assert "use a pipe" in guard.bash("git diff > /tmp/a.diff").reason
+    assert "use a pipe" not in guard.bash("git diff > a.diff").reason
 
 
 def test_a_tool_list_takes_the_hosts_whole_server_form_and_any_letter_case(guard):

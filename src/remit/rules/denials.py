@@ -39,7 +39,7 @@ def deny(
         objection.rule,
         f"{_part(objection, tool, command)} {_deed(objection, show_path)}.",
         f"Rule: {_rule(objection, role, show_path)}.",
-        advice or sandbox_advice or _next_step(objection, role, other_may),
+        advice or sandbox_advice or _next_step(objection, role, other_may, show_path),
         role=role,
     )
     denied.step, denied.effect = objection.step, effect
@@ -102,7 +102,7 @@ def _why_restricted(role: Role, show_path: ShowPath) -> str:
     return cite(role, "access", show_path)
 
 
-def _next_step(objection: Objection, role: Role, other_may: bool) -> str:
+def _next_step(objection: Objection, role: Role, other_may: bool, show_path: ShowPath) -> str:
     rule, effect, step = objection.rule, objection.effect, objection.step
     if rule == "secrets":
         return "Go on without it, and name what you needed instead of reading it another way."
@@ -118,7 +118,7 @@ def _next_step(objection: Objection, role: Role, other_may: bool) -> str:
     if rule == "write" and role.write:
         where = "the project" if role.write == ["**"] else clip(inert(", ".join(role.write)), 200)
         return f"Keep to {where}, spelling each path out, or {hand_over}."
-    is_temporary = effect and (effect.target or "").startswith("/tmp/")
+    is_temporary = effect and show_path(effect.target or "").startswith("/tmp/")
     if rule == "write" and is_temporary and step and step.words:
         return f"For scratch data use a pipe or your scratchpad; otherwise {hand_over}."
     return f"Do not try another way: {hand_over}."
