@@ -28,7 +28,7 @@ def expand_braces(run: Invocation, raw: RawWord, pieces: list[Piece]) -> list[li
         results = _expand(run, tokens, raw.span, 0)
     except _Unsure:
         lead = tokens[0] if isinstance(tokens[0], str) and tokens[0] != "{" else ""
-        return [[(BARE, exactly(lead)), (SPREAD, UNKNOWN)]]
+        return [[(BARE, exactly(lead.partition("~")[0])), (SPREAD, UNKNOWN)]]
     if results == [tokens]:
         return [pieces]
     if run.analysis.posix:

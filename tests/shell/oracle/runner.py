@@ -159,7 +159,7 @@ def _fits(word, text, is_first):
     if word.numeric and text.strip(" -0123456789"):
         return False
     if word.pattern is not None and word.matches:
-        return text in word.matches or text == word.pattern
+        return os.path.normpath(text) in map(os.path.normpath, (*word.matches, word.pattern))
     if word.many:
         return not is_first or text.startswith(word.prefix) or word.prefix.startswith(text)
     return text.startswith(word.prefix) and text.endswith(word.suffix)
