@@ -8,6 +8,7 @@ import pytest
 
 from remit.paths import PathRules
 from remit.sandbox import hidden
+from remit.sandbox.changes import Changes
 from remit.secrets import SECRET_PATHS
 from tests.sandbox.machine import REMIT, snapshot
 
@@ -230,3 +231,16 @@ def test_whoever_starts_it_has_no_capabilities_inside(machine, project):
     )
     assert (done.returncode, done.stdout.split()) == (0, ["CapEff:", "0" * 16])
     assert not (project / "x").exists()
+
+
+def test_without_overlays_tools_get_a_cache_that_they_can_write(machine):
+    machine.use_old_bubblewrap()
+    script = 'mkdir "$RUFF_CACHE_DIR" "$GOCACHE" && echo "${CARGO_TARGET_DIR-unmoved}"'
+    assert machine.run(script).stdout.startswith("/tmp/")
+    assert machine.run(script, "--write", "target/").stdout == "unmoved\n"
+
+
+def test_a_folder_that_cannot_be_read_costs_only_the_report(project):
+    changes = Changes("", 0, lambda path, is_folder: False)
+    (project / "file").touch(0o755)
+    assert list(changes.discarded(str(project / "file"))) == []

@@ -26,6 +26,23 @@ def test_only_the_named_folder_keeps_its_changes(either):
     assert (either.project / "README.md").read_text() == "readme\n"
 
 
+@pytest.mark.parametrize("written", ["src", "."])
+def test_git_cannot_move_work_into_a_stash_that_is_thrown_away(either, written):
+    work = either.write("src/app.py", "not committed\n")
+    done = either.run("git status --short; git stash", "--write", written)
+    assert (done.stdout, done.returncode) == (" M src/app.py\n", 1)
+    assert work.read_text() == "not committed\n"
+
+
+def test_new_settings_in_a_written_folder_are_set_aside(either):
+    script = "cd src; mkdir -p a/.claude b/.claude/skills; echo x > a/.claude/settings.json"
+    done = either.run(script, "--write", "src")
+    [aside] = (either.project / "src/a").iterdir()
+    assert aside.name.startswith(".claude.refused-") and aside.name in done.stderr
+    assert (aside / "settings.json").read_text() == "x\n"
+    assert (either.project / "src/b/.claude/skills").is_dir()
+
+
 def test_a_named_file_keeps_its_changes(either):
     done = either.run("echo more >> README.md", "--write=README.md")
     assert (either.project / "README.md").read_text() == "readme\nmore\n"

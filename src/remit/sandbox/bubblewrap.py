@@ -71,7 +71,9 @@ def launch(program: str, plan: Plan, layout: Layout, say: Callable[[str], None])
             if group is None:
                 reason = os.read(complaints, 4096).decode(errors="replace").strip()
                 raise SetupError(reason.rpartition("\n")[2] or f"{program} ended with code {code}")
-            _settle(Changes(f"/proc/self/fd/{view[0]}", since, plan.lasts), plan, layout, say)
+            changes = Changes(f"/proc/self/fd/{view[0]}", since, plan.lasts)
+            _set_aside_settings(plan, layout, since, say)
+            _settle(changes, plan, layout, say)
             return relay.outcome(code if code >= 0 else 128 - code)
     finally:
         ours.close()
@@ -139,6 +141,14 @@ def _await_start(channel: _socket.socket) -> tuple[int | None, list[int]]:
         else:
             group = numbers[0]
     return (group if view else None), view
+
+
+def _set_aside_settings(plan: Plan, layout: Layout, since: int, say: Callable[[str], None]) -> None:
+    """No mount can forbid a name that does not exist yet. Renaming afterwards loses nothing."""
+    for path in plan.new_claude_folders(layout.opened) if layout.opened else ():
+        if os.lstat(path).st_ctime_ns >= since:
+            os.rename(path, aside := f"{path}.refused-{since}")
+            say(f"{path} would hold protected files, so it is now {os.path.basename(aside)}")
 
 
 def _settle(changes: Changes, plan: Plan, layout: Layout, say: Callable[[str], None]) -> None:

@@ -35,7 +35,11 @@ class Changes:
 
     def discarded(self, folder: str) -> Iterator[str]:
         """The topmost changed paths below a folder, but for caches and those that last."""
-        for path, inner, outer in self._changed_in(folder):
+        try:
+            changed = self._changed_in(folder)
+        except OSError:  # a report must not cost the command its exit code
+            return
+        for path, inner, outer in changed:
             if self._is_cache(path):
                 continue
             if _is_folder(inner) and _is_folder(outer):

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 # A mount hides one path, so secrets must be found first, and the search must stay quick.
 PROJECT_ENTRIES = 15_000
 OTHER_ENTRIES = 1_500
+WRITTEN_ENTRIES = 300_000  # more is at stake here: what is missed can be changed
 _COST_OF_A_FOLDER = 10
 
 # Installed or generated, and large. What looks like a key there is a package's test data.
@@ -82,7 +83,7 @@ class Survey:
         queue += [
             entry.path
             for entry in found
-            if not entry.is_symlink() and entry.is_dir() and entry.name not in _NOT_SEARCHED
+            if entry.is_dir(follow_symlinks=False) and entry.name not in _NOT_SEARCHED
         ]
         return len(found)
 

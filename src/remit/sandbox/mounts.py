@@ -10,7 +10,7 @@ from remit.errors import RemitError
 from remit.hotpath import read_bytes
 from remit.paths import is_within
 from remit.repository import ancestors
-from remit.sandbox import hidden
+from remit.sandbox import hidden, tool_caches
 from remit.text import inert
 
 TYPE_CHECKING = False
@@ -33,13 +33,15 @@ class Layout:
     With `only_project`, no other folder has one.
 
     `copied_back` are the written paths that sit in an overlay and are saved when the command ends.
-    `watched` are the project's folders that have an overlay. `notes` are for the user.
+    `opened` are the written paths that are mounted for real. `watched` are the project's folders
+    that have an overlay. `notes` are for the user.
     """
 
     def __init__(
         self, plan: Plan, *, only_project: bool = False, obstacle: str | None = None
     ) -> None:
         self.copied_back: list[str] = []
+        self.opened: list[str] = []
         self.watched: list[str] = []
         self.notes: list[str] = []
         self.variables: dict[str, str] = {}
@@ -65,6 +67,7 @@ class Layout:
         self._add_needed()
         for path in plan.writes:
             self._add_write(path)
+        self._freeze_git()
         self._hide()
         self._point_at_temp()
 
@@ -211,6 +214,7 @@ class Layout:
             del self._mounts[inner]
         self.watched = [folder for folder in self.watched if folder in self._mounts]
         self._bind(path, WRITABLE)
+        self.opened.append(path)
 
     def _open_around_protected(self, folder: str) -> None:
         for entry in os.scandir(folder):
@@ -220,6 +224,16 @@ class Layout:
                 self._open_around_protected(entry.path)
             elif self._plan.lasts(entry.path, entry.is_dir()):
                 self._open(entry.path)
+
+    def _freeze_git(self) -> None:
+        """Or `git stash` would take work out of the kept files, and the stash be thrown away."""
+        plan = self._plan
+        if any(
+            is_within(plan.project, path) or is_within(path, plan.project) for path in plan.writes
+        ):
+            for folder in plan.git_folders:
+                self._bind(folder, READ_ONLY)
+            self.watched = [folder for folder in self.watched if folder not in plan.git_folders]
 
     def _hide(self) -> None:
         points = [point for point in self._mount_points if self.view(point) != KERNEL]
@@ -242,6 +256,8 @@ class Layout:
                 self.variables[name] = private
         if self.view(os.path.realpath("/tmp")) == READ_ONLY:
             self.variables["TMPDIR"] = private
+        if self.view(self._plan.project) == READ_ONLY:
+            self.variables |= tool_caches.moved_to(private, self._plan)
 
 
 def _only_root_reaches(path: str) -> bool:

@@ -45,7 +45,8 @@ class Plan:
         self.writes = _outermost(list(named.values()))
 
         survey = hidden.Survey(self.home)
-        survey.search([self.folder, self.project, *self.writes], hidden.PROJECT_ENTRIES)
+        survey.search(self.writes, hidden.WRITTEN_ENTRIES)
+        survey.search([self.folder, self.project], hidden.PROJECT_ENTRIES)
         survey.search([self.home, *filter(os.path.isdir, self.inputs)], hidden.OTHER_ENTRIES)
         survey.search([locations.config, *map(os.path.dirname, git_folders)], 0)
         survey.search(ancestors(self.folder), 0)  # dotenv libraries look upwards
@@ -58,7 +59,7 @@ class Plan:
 
         self.protected: list[str] = []
         self._markers = survey.markers
-        self._git_folders = git_folders
+        self.git_folders = git_folders
         if writes:  # most runs have none, and are spared the import
             from remit.host.protected import Protected, protected_paths
 
@@ -78,8 +79,21 @@ class Plan:
     def holds_protected(self, folder: str) -> bool:
         """Whether something below the folder must not change, or must not come to be."""
         return self._leads_to_protected(folder) or any(
-            is_within(folder, path) for path in (*self._markers, *self._git_folders)
+            is_within(folder, path) for path in (*self._markers, *self.git_folders)
         )
+
+    def new_claude_folders(self, folders: Sequence[str]) -> list[str]:
+        """The `.claude` folders with protected files that have appeared in these since the plan."""
+        from remit.host.protected import CLAUDE_FILES
+
+        survey = hidden.Survey(self.home)
+        survey.search(folders, hidden.WRITTEN_ENTRIES)
+        return [
+            path
+            for path in sorted(survey.markers - self._markers)
+            if not self._is_gits(path)
+            and any(os.path.lexists(f"{path}/{name}") for name in CLAUDE_FILES)
+        ]
 
     def _leads_to_protected(self, path: str) -> bool:
         return os.path.basename(path).casefold() == ".claude" or any(
@@ -91,7 +105,7 @@ class Plan:
 
     def _is_gits(self, path: str) -> bool:
         return ".git" in path.casefold().split("/") or any(
-            is_within(folder, path) for folder in self._git_folders
+            is_within(folder, path) for folder in self.git_folders
         )
 
     def _check_writes(self, named: dict[str, str]) -> None:

@@ -9,6 +9,7 @@ import tempfile
 from collections.abc import Callable
 
 from remit.host.protected import CLAUDE_FILES
+from remit.sandbox import tool_caches
 from remit.sandbox.plan import Plan
 from remit.sandbox.signals import Relay
 from remit.secrets import SECRET_PATHS
@@ -77,7 +78,7 @@ def run(program: str, plan: Plan, say: Callable[[str], None]) -> int:
             process = subprocess.Popen(
                 [program, "-p", rules, *defined, "--", *plan.command],
                 cwd=plan.folder,
-                env=plan.environment | {"TMPDIR": temp},
+                env=plan.environment | {"TMPDIR": temp} | tool_caches.moved_to(temp, plan),
                 start_new_session=True,
             )
             relay.deliver_to(process.pid)

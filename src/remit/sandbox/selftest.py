@@ -66,7 +66,8 @@ def _likely_cause(name: str, complaint: str) -> str:
 
 
 def main() -> None:
-    from remit.sandbox import backends
+    # Runs import `kernel` only inside the sandbox, where its bytecode could never be saved.
+    from remit.sandbox import backends, kernel  # noqa: F401
     from remit.sandbox.plan import Plan
 
     program, folder = sys.argv[1:]
