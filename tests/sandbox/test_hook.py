@@ -165,6 +165,8 @@ def test_the_users_own_deny_rules_hold_inside(guard, home, rule, denied, passed)
         ("make && ./t 'a'", "remit run -- bash -c 'make && ./t '\\''a'\\'''"),
         (". venv/bin/activate; cat a", "remit run -- bash -c '. venv/bin/activate; cat a'"),
         ("remit run -- ./a; ./b", "remit run -- ./a; remit run -- ./b"),
+        ("A=1 remit run -- pytest | tail", "remit run -- env A=1 pytest | tail"),
+        (". bin/activate && remit run -- ./t", "remit run -- bash -c '. bin/activate && ./t'"),
         ("gh pr diff | ./a | ./b", "gh pr diff | remit run -- ./a | remit run -- ./b"),
     ],
 )

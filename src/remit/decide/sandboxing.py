@@ -33,7 +33,13 @@ def advice(role: Role, command: str, steps: list[Step], event: Event, context: C
     may_move = any(step.words[:1] in (["cd"], ["pushd"], ["popd"]) for step in steps)
     network = sandbox.wants_network(role, steps)
     start = sandbox.prefix(trial.remit, trial.writes(may_move=may_move), network=network)
-    return sandbox.advice(role, command, steps, start, trial.passes)
+    if found := sandbox.advice(role, command, steps, start, trial.passes):
+        return found
+    # As in `NAME=value remit run -- test`: what stands before the sandbox belongs inside it.
+    bare = sandbox.unwrapped(command, steps, start)
+    if bare == command:
+        return ""
+    return sandbox.advice(role, bare, trial.steps(bare), start, trial.passes)
 
 
 class _Trial:
@@ -43,12 +49,17 @@ class _Trial:
         self._payload = payload | {"hook_event_name": "PreToolUse"}
         self.remit = spelling(context.environment)
 
+    def steps(self, line: str) -> list[Step]:
+        return tools.steps_of(self._event(line), self._context.locations, self._context.environment)
+
     def passes(self, line: str) -> bool:
-        tool = str(self._payload.get("tool_name", "Bash"))
-        event = Event(self._payload | {"tool_name": tool, "tool_input": {"command": line}})
-        steps = tools.steps_of(event, self._context.locations, self._context.environment)
+        event, steps = self._event(line), self.steps(line)
         facts = Facts(event, self._context)
-        return not any(access.find_objection(one, tool, steps, facts) for one in self._role.limits)
+        limits = self._role.limits
+        return not any(access.find_objection(one, event.tool, steps, facts) for one in limits)
+
+    def _event(self, line: str) -> Event:
+        return Event({"tool_name": "Bash"} | self._payload | {"tool_input": {"command": line}})
 
     def writes(self, *, may_move: bool) -> list[str]:
         """A worker's `write` as paths, as far as whole files and folders can express it."""

@@ -106,6 +106,15 @@ def advice(
     return ""
 
 
+def unwrapped(command: str, steps: list[Step], start: str) -> str:
+    """The line without this `prefix` before its commands."""
+    spans = {step.span for step in steps if _has(step, effects.SANDBOX)}
+    places = {command.find(start + " ", *span) for span in spans} - {-1}
+    for at in sorted(places, reverse=True):
+        command = command[:at] + command[at + len(start) + 1 :]
+    return command
+
+
 def _parts_to_wrap(role: Role, command: str, steps: list[Step]) -> list[Step]:
     """The simple commands that hold all that is unproven. Empty if one cannot be wrapped."""
     whole_commands = [step for step in steps if _begins_command(command[: step.span[0]])]
