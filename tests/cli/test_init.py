@@ -162,6 +162,13 @@ def test_uninstall_refuses_a_file_that_it_cannot_parse(remit):
     assert (remit("uninstall").returncode, LOCAL.read_bytes()) == (2, b"{")
 
 
+def test_a_fault_in_another_file_does_not_keep_the_hook_on(remit):
+    remit("init")
+    write(SHARED, b"{")
+    assert "settings.json: it is not valid JSON" in remit("uninstall").stderr
+    assert (json.loads(LOCAL.read_text()), SHARED.read_bytes()) == ({}, b"{")
+
+
 def test_an_unknown_preset_is_refused(remit):
     done = remit("init", "--preset", "strict")
     assert (done.returncode, POLICY.exists()) == (2, False)

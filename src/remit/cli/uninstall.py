@@ -25,11 +25,14 @@ def uninstall(
     places: dict[str, str] = {}
     for place, path in settings_files(locations):
         places.setdefault(path, place)  # in the home folder, the project's file is the user's
-    files = [SettingsFile(path) for path, place in places.items() if place in scopes]
-    registered = [file for file in files if entries_in(file.settings)]
-    for file in registered:
-        file.save(with_entries(file.settings, []))
-        console.print(f"Removed the hook from {inert(locations.shown(file.path))}.")
+    paths = [path for path, place in places.items() if place in scopes]
+    registered = [path for path in paths if entries_in(read_settings(path))]
+    # These come first, so that a fault in another file does not keep the hook on.
+    for path in dict.fromkeys(registered + paths):
+        file = SettingsFile(path)
+        if entries_in(file.settings):
+            file.save(with_entries(file.settings, []))
+            console.print(f"Removed the hook from {inert(locations.shown(path))}.")
     if not registered:
         console.print(f"The hook is not registered at {' or '.join(scopes)} scope.")
     for path, place in places.items():
