@@ -39,11 +39,21 @@ def is_within(folder: str, path: str) -> bool:
 def root_holding(root: str, path: str) -> str:
     """The project root's counterpart in the worktree that holds a path; else the root itself."""
     own = repository.worktree_of(root)
-    for folder in repository.ancestors(path) if own else ():
+    for folder in repository.ancestors(_existing_part(path)) if own else ():
         other = repository.worktree_at(folder)
         if own and other and other.common_folder == own.common_folder:
             return folder.rstrip("/") + root[len(own.top.rstrip("/")) :] or "/"
     return root
+
+
+def _existing_part(path: str) -> str:
+    """Found from the top down, so that a long path which leads nowhere costs nothing."""
+    folder = "/"
+    for name in path.split("/"):
+        if not os.path.isdir(deeper := os.path.join(folder, name)):
+            break
+        folder = deeper
+    return folder
 
 
 class Pattern:
@@ -108,12 +118,13 @@ class PathRules:
     `forbidding` list, such as secrets, and the `!` patterns of a permitting one, such as `write`.
     """
 
-    __slots__ = ("_forbidding", "_home", "_patterns", "_root", "_texts")
+    __slots__ = ("_endings", "_forbidding", "_home", "_patterns", "_root", "_texts")
 
     def __init__(
         self, patterns: Iterable[str], root: str, home: str, *, forbidding: bool = False
     ) -> None:
         self._texts = list(patterns)[::-1]
+        self._endings = [_plain_ending(text) if forbidding else "" for text in self._texts]
         self._patterns: dict[str, Pattern] = {}
         self._root = root
         self._home = home
@@ -122,10 +133,9 @@ class PathRules:
     def deciding(self, path: str) -> str | None:
         """The pattern that decides on an absolute, normalised path, if one does."""
         folded = path.casefold()
-        for text in self._texts:
-            if self._forbidding and _plain_ending(text) not in folded:
-                continue  # spares the hook most of the built-in secrets
-            if self._follow(text, path)[0]:
+        for text, ending in zip(self._texts, self._endings, strict=True):
+            # The first test spares the hook most of the built-in secrets.
+            if ending in folded and self._follow(text, path)[0]:
                 return text
         return None
 
