@@ -54,6 +54,14 @@ def test_install_guards_the_project_and_installs_only_once(project, home, venv, 
     assert pip_calls.read_text().count("--editable .\n") == 1
 
 
+def test_the_command_that_an_old_pip_writes_is_spared_its_slow_import(project, venv, pip_calls):
+    kept = "import sys\nif __name__ == '__main__':\n{}    sys.exit(main())\n"
+    for_windows = "    sys.argv[0] = re.sub(r'(-script\\.pyw|\\.exe)?$', '', sys.argv[0])\n"
+    (venv / "bin/remit").write_text("import re\n" + kept.format(for_windows))
+    assert run("install", project).returncode == 0
+    assert (venv / "bin/remit").read_text() == kept.format("")
+
+
 def test_install_leaves_another_remit_command_alone(project, home, pip_calls):
     other = Path(program(home / ".local/bin/remit", "echo other"))
     assert run("install", project).returncode == 0
