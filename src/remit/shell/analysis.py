@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     Outcome = tuple[list[World], list[World]]  # after success, and after failure
     Printers = list[tuple[list[Word], Invocation] | None]  # None: output from somewhere else
 
+_MAX_FEEDERS = 8  # in a longer pipeline, nothing is known of what flows through it
+
 
 def analyse(command: str, folder: str | None, environment: Mapping[str, str]) -> list[Step]:
     """What a command would do if run in `folder`. What cannot be judged is one forbidden step."""
@@ -53,6 +55,7 @@ class Analysis:
         self.disk: Disk | None = None
         self.changes: Changes | None = None
         self.posix = False  # the shell may be a plain sh
+        self.drops_globs = False  # one with no match may be no word at all
         self.piped = False  # the command has a pipe for its input
         self.arrays: set[str] = set()
         self.exported: set[str] = set()
@@ -131,24 +134,29 @@ class Analysis:
     def _pipeline(self, pipeline: Pipeline, worlds: list[World]) -> Outcome:
         *feeders, last = pipeline.commands
         piped, printers = self.piped, self.printers
-        fed: Printers = []
+        fed: Printers | None = None
+        is_followed = (
+            len(worlds) == 1 and len(feeders) <= _MAX_FEEDERS and not pipeline.carries_errors
+        )
         for feeder in feeders:
-            self.printers = fed = []
-            self.command(feeder, worlds)
-            self.piped = True
-        self.printers, first = printers, len(printers or ())
-        succeeded, failed = self.command(last, worlds)
+            printed: Printers = []
+            self.printers = printed
+            self.command(feeder, worlds, fed)
+            self.piped, fed = True, printed if is_followed else None
+        self.printers = printers
+        succeeded, failed = self.command(last, worlds, fed)
         self.piped = piped
-        if feeders and printers and isinstance(last, Simple) and not last.redirections:
-            for printer in filter(None, printers[first:]):
-                printer[1].fed_by = fed if len(printers) == first + 1 else None
         if feeders or pipeline.timed:  # only one of the two shells runs it in a subshell
             succeeded = failed = self.merge(worlds, succeeded, failed)
         return (failed, succeeded) if pipeline.negated else (succeeded, failed)
 
-    def command(self, node: Simple | Compound, worlds: list[World]) -> Outcome:
+    def command(
+        self, node: Simple | Compound, worlds: list[World], fed: Printers | None = None
+    ) -> Outcome:
         if isinstance(node, Simple):
-            return self.gather([Invocation(self, world, node.span).run(node) for world in worlds])
+            return self.gather(
+                [Invocation(self, world, node.span).run(node, fed) for world in worlds]
+            )
         from remit.shell.control import run_compound
 
         return run_compound(self, node, worlds)

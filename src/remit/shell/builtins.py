@@ -12,12 +12,14 @@ if TYPE_CHECKING:
     from remit.shell.invocation import Invocation
     from remit.shell.words import Word
 
+_NULL_GLOB = ("NULL_GLOB", "null_glob", "nullglob")
 # Builtins that only report, as long as they are given nothing but these words.
 _REPORTING = {
     "alias": ("-p",),
     "dirs": ("-l", "-p", "-v"),
     "hash": ("-r",),
     "jobs": ("-l", "-p", "-r", "-s"),
+    "setopt": _NULL_GLOB,
     "shopt": ("-s", "-u", "-p", "-q", "globstar", "nullglob"),
     "ulimit": ("-a", "-H", "-S", "-c", "-f", "-m", "-n", "-s", "-t", "-u", "-v"),
     "umask": ("-S",),
@@ -105,6 +107,10 @@ def _reporting(run: Invocation, words: list[Word]) -> None:
         asks = name == "alias" and (word.value or "").isalnum()
         if word.value not in _REPORTING[name] and not asks:
             run.unproven(word, f"makes `{name}` change how later commands run")
+        elif word.value in _NULL_GLOB:
+            run.analysis.drops_globs = True
+            if run.analysis.loops:
+                run.unproven(word, "changes the globs of the next round", "Set it before the loop.")
 
 
 def _type(run: Invocation, words: list[Word]) -> None:

@@ -6,12 +6,15 @@ import os
 
 from remit import effects
 from remit.effects import Effect, Step
+from remit.shell.words import Found
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Mapping
     from typing import Protocol
 
+    from remit.shell.changes import Changes
+    from remit.shell.globbing import Disk
     from remit.shell.words import Word
 
     class Shell(Protocol):
@@ -21,6 +24,10 @@ if TYPE_CHECKING:
         def run_script(self, script: Word, arguments: list[Word], folder: str | None) -> None: ...
         def may_have_changed(self, path: str) -> bool: ...
         def export(self, assignment: Word) -> None: ...
+        def changes(self) -> Changes: ...
+        def disk(self) -> Disk: ...
+        def feeder(self) -> Call | None:
+            """The one command whose output is all of this one's input."""
 
 
 # How a wrapper runs its command.
@@ -29,6 +36,7 @@ OPAQUELY = "opaquely"  # sudo, uv run: the wrapper is unproven; only recognised 
 SANDBOXED = "sandboxed"  # remit run
 
 PIPE = "/dev/fd/pipe"  # stands in for the path of a process substitution
+_MAX_PATH = 4096
 
 
 class Call:
@@ -56,6 +64,8 @@ class Call:
 
     def locate(self, path: str) -> str | None:
         """An absolute spelling of a path, with `..` and links left as they are."""
+        if len(path) > _MAX_PATH:  # no system takes it, and resolving it would take seconds
+            return None
         if path.startswith("/"):
             return path
         return None if self.folder is None else os.path.join(self.folder, path)
@@ -80,10 +90,15 @@ class Call:
     ) -> None:
         if word.matches == (PIPE,):
             return
-        for target in [self.locate(path) for path in _spellings(word)] or [None]:
-            effect = Effect(effects.WRITE, target, tree=tree, follows_link=follows_link)
-            effect.only_named, effect.makes_folder = only_named, makes_folder
-            self._add(effect, word)
+        paths, limits = _spellings(word), [only_named]
+        if isinstance(word, Found):
+            paths, tree = () if word.escapes else paths, True
+            limits = [*word.names] or limits
+        for target in [self.locate(path) for path in paths] or [None]:
+            for limit in limits:
+                effect = Effect(effects.WRITE, target, tree=tree, follows_link=follows_link)
+                effect.only_named, effect.makes_folder = limit, makes_folder
+                self._add(effect, word)
 
     def changes_git(self, word: Word, level: str, advice: str = "") -> None:
         self._add(Effect(effects.GIT, level, advice=advice), word)

@@ -82,10 +82,11 @@ def _declaration(run: Invocation, assignment: Assignment) -> Word:
 
 def _readings(run: Invocation, raw: RawWord) -> list[list[Word]]:
     pieces = evaluate(run, raw.parts, raw.span)
+    is_modified = any(not isinstance(part, tuple) and part.modified for part in raw.parts)
     if len(pieces) == 1 and pieces[0][0] == SPREAD and pieces[0][1].items is not None:
         return [list(pieces[0][1].items)]
-    if len(pieces) == 1 and pieces[0][0] == QUOTED and pieces[0][1].origin:
-        return [[pieces[0][1].origin]]
+    if len(pieces) == 1 and not is_modified and (word := _standing_for(*pieces[0])):
+        return [[word]]
     alternatives = [pieces]
     if any(kind == BARE and "{" in value.text for kind, value in pieces):
         from remit.shell.braces import expand_braces
@@ -93,12 +94,21 @@ def _readings(run: Invocation, raw: RawWord) -> list[list[Word]]:
         alternatives = expand_braces(run, raw, pieces)
     in_bash = [_with_home_after_name(run, pieces)] if alternatives == [pieces] else alternatives
     bash = [word for each in in_bash for word in _words(run, each, raw.span, zsh=False)]
-    if any(not isinstance(part, tuple) and part.modified for part in raw.parts):
+    if is_modified:
         first = raw.parts[0]
         lead = pieces[:1] if isinstance(first, tuple) and len(alternatives) == 1 else []
-        alternatives = [[*lead, (VARIABLE if len(bash) != 1 else QUOTED, UNKNOWN)]]
+        kind = QUOTED if all(kind in (BARE, QUOTED) for kind, _ in pieces) else VARIABLE
+        alternatives = [[*lead, (kind, Value(SOLID)) if len(bash) == 1 else (VARIABLE, UNKNOWN)]]
     zsh = [word for each in alternatives for word in _words(run, each, raw.span, zsh=True)]
     return [bash] if list(map(_facts, bash)) == list(map(_facts, zsh)) else [bash, zsh]
+
+
+def _standing_for(kind: str, value: Value) -> Word | None:
+    """The paths that a search finds, where the expansion passes them on whole."""
+    if kind == OUTPUT and value.fields:
+        return value.fields()
+    is_whole = kind == QUOTED or (kind == VARIABLE and value.traits & NAMES)
+    return value.origin if is_whole else None
 
 
 def _facts(word: Word) -> object:

@@ -10,22 +10,39 @@ from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Iterator
+
     from remit.shell.invocation import Invocation
     from remit.shell.syntax import Span
 
 MAX_ENTRIES = 200_000  # looked at, by all the globs of a command
 MAX_MATCHES = 10_000
+MAX_WALKED = 50_000
 _NARROW_IT = "Narrow the glob, or use `find`."
 
 
 class Disk:
-    """What the globs of one command have found."""
+    """What one command has found on disk."""
 
-    __slots__ = ("entries", "found")
+    __slots__ = ("entries", "found", "walked")
 
     def __init__(self) -> None:
         self.found: dict[tuple[str, str], tuple[str, ...]] = {}
-        self.entries = 0
+        self.entries = self.walked = 0
+
+    def walk(self, folder: str, roots: tuple[str, ...]) -> Iterator[str | None]:
+        """The roots that exist and every path below them. None ends it if there are too many."""
+        waiting = [root for root in roots if os.path.lexists(os.path.join(folder, root))]
+        self.walked += len(roots)
+        yield from waiting
+        while waiting and self.walked <= MAX_WALKED:
+            place = waiting.pop().rstrip("/") + "/"
+            entries = _entries(os.path.join(folder, place))
+            self.walked += 4 + len(entries)
+            yield from [place + entry.name for entry in entries]
+            waiting += [place + e.name for e in entries if e.is_dir(follow_symlinks=False)]
+        if waiting:
+            yield None
 
     def matches(self, folder: str, pattern: str, span: Span) -> tuple[str, ...]:
         if (folder, pattern) not in self.found:
@@ -74,11 +91,7 @@ class Disk:
         return found
 
     def _list(self, path: str, span: Span, weight: int) -> list[os.DirEntry[str]]:
-        try:
-            with os.scandir(path) as scan:
-                entries = list(scan)
-        except (OSError, ValueError):
-            entries = []
+        entries = _entries(path)
         self._count(4 + len(entries) * weight, span)
         return entries
 
@@ -90,12 +103,13 @@ class Disk:
 
 def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
     """Complete a word that has its `prefix` and `pattern`. Here quoted wildcards are escaped."""
-    disk = run.analysis.disk = run.analysis.disk or Disk()
     folder = "/" if pattern[0] == "/" else run.world.folder
     if folder is not None:
-        word.matches = disk.matches(folder, pattern, word.span)
+        word.matches = run.disk().matches(folder, pattern, word.span)
         run.analysis.allowance.spend(len(word.matches) // 2, word.span)
-    if word.prefix[:1] == "-" and "=" in word.prefix and not word.matches:
+    if run.analysis.drops_globs and not word.matches:
+        word.pattern, word.matches = None, (word.pattern or "",)
+    elif word.prefix[:1] == "-" and "=" in word.prefix and not word.matches:
         return Word(word.pattern, word.span)  # --include=*.py
     word.many = True
     if word.prefix:
@@ -110,6 +124,14 @@ def glob_word(run: Invocation, pattern: str, word: Word) -> Word:
         is_specific = "/" in pattern or ("." in pattern and pattern.rpartition(".")[2].isalnum())
         word.may_be_option = run.changes().anything or not is_specific
     return word
+
+
+def _entries(path: str) -> list[os.DirEntry[str]]:
+    try:
+        with os.scandir(path) as scan:
+            return list(scan)
+    except (OSError, ValueError):
+        return []
 
 
 def _is_wild(segment: str) -> bool:

@@ -11,6 +11,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.analysis import Analysis, Outcome, Printers
     from remit.shell.changes import Changes
+    from remit.shell.globbing import Disk
     from remit.shell.parse_compound import Compound
     from remit.shell.syntax import RawWord, Simple, Span
     from remit.shell.values import Value
@@ -22,8 +23,8 @@ _MIND_ZSH = "zsh reads it so: write the words out, and put braces around a name,
 _INERT = ("echo", "true", "false", ":", "pwd")
 BUILTINS = frozenset(
     ". [ alias break builtin cd command continue declare dirs eval exec exit export hash jobs "  # noqa: SIM905
-    "let local mapfile popd printf pushd read readarray readonly return set shift shopt source "
-    "test trap type typeset ulimit umask unset wait".split()
+    "let local mapfile popd printf pushd read readarray readonly return set setopt shift shopt "
+    "source test trap type typeset ulimit umask unset wait".split()
 )
 
 
@@ -86,7 +87,7 @@ class Invocation:
         self.fed_by: Printers | None = None
         self.declared: dict[Word, tuple[str, Value]] = {}  # the operands of `export` and its like
 
-    def run(self, node: Simple) -> Outcome:
+    def run(self, node: Simple, fed: Printers | None = None) -> Outcome:
         before, first = self.world, len(self.analysis.steps)
         readings = self.expand(node.words)
         may_not_start = False
@@ -94,6 +95,9 @@ class Invocation:
             from remit.shell.redirections import redirect
 
             may_not_start = redirect(self, node.redirections)
+        # A substitution may use up part of the input.
+        if fed and len(self.analysis.steps) == first and not _may_change_input(node):
+            self.fed_by = fed
         if node.assignments:
             from remit.shell.variables import run_with_assignments
 
@@ -182,6 +186,23 @@ class Invocation:
         changes.catch_up(self.analysis.steps, self.step)
         return changes
 
+    def disk(self) -> Disk:
+        from remit.shell.globbing import Disk
+
+        disk = self.analysis.disk = self.analysis.disk or Disk()
+        return disk
+
+    def feeder(self) -> Call | None:
+        printer = self.fed_by[0] if self.fed_by and len(self.fed_by) == 1 else None
+        return printer[1].retold(printer[0]) if printer else None
+
+    def retold(self, words: list[Word]) -> Call | None:
+        """This command's call once more, reporting to no step, if it surely ran a program."""
+        self.analysis.allowance.spend(len(words), self.span)
+        call = self.call(words)
+        call.step = Step()
+        return None if self.world.functions else call
+
     def may_have_changed(self, path: str) -> bool:
         return self.changes().reach(path, self.analysis.allowance, self.span)
 
@@ -233,6 +254,13 @@ class Invocation:
         from remit.shell.variables import export_word
 
         export_word(self, assignment)
+
+
+def _may_change_input(node: Simple) -> bool:
+    return bool(node.assignments) or any(
+        each.operator[0] == "<" or each.descriptor not in ("", "1", "2")
+        for each in node.redirections
+    )
 
 
 def _blame_failed_cd(steps: list[Step], folder: str) -> None:

@@ -13,6 +13,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from remit.shell.call import Call
     from remit.shell.invocation import Invocation
     from remit.shell.syntax import Script
     from remit.shell.words import Word
@@ -34,6 +35,8 @@ _PATH_PRINTERS = (
 )
 _FIND_TESTS = "-iname -maxdepth -mindepth -name -not -o -path -print -prune -quit -type"
 _TRIMMERS = (["awk", "{print $1}"], ["tr", "-d", " "], ["tr", "-d", "[:space:]"], ["xargs"])
+_FIRST_FIELDS = (["awk", "{print $1}"], ["cut", "-d ", "-f1"], ["cut", "-d", " ", "-f1"])
+_MAY_LIST_PATHS = ("find", "grep", "head", "rg", "sort", "tail", "uniq")
 _DATE_OPTIONS = ("-d", "-f", "-j", "-r", "-u")
 _MAX_SEQUENCE = 200
 
@@ -48,7 +51,25 @@ def output_of(run: Invocation, script: Script) -> Value:
     if len(printed) != 1 or command is None or run.world.functions:
         return _in_any_order(printed)
     may_not_start = any(each.operator in ("<", "<&", "<>") for each in command.redirections)
-    return values.either(printed[0], exactly("")) if may_not_start else printed[0]
+    if may_not_start:
+        return values.either(printed[0], exactly(""))
+    if printed[0].known or printers[0] is None:
+        return printed[0]
+    words, last = printers[0]
+    value = Value(printed[0].traits, printed[0].text, samples=printed[0].samples)
+    value.fields = lambda: _listed_paths(last.retold(words))
+    return value
+
+
+def _listed_paths(call: Call | None) -> Word | None:
+    if call is None or call.words[0].value not in _MAY_LIST_PATHS:
+        return None
+    from remit.shell.programs import listings
+
+    listing = listings.printed_by(call)
+    if listing is None or listing.ends_with_nul or not listing.is_plain(listings.FOR_SPLITTING):
+        return None
+    return listing.paths().made_plain()
 
 
 def _in_any_order(printed: list[Value]) -> Value:
@@ -156,6 +177,18 @@ def _trim(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     return _COUNT if trims and _input_of(run).traits & DIGITS else UNKNOWN
 
 
+def _first_field(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
+    """The hashes of `git log --oneline`, or a count without its blanks."""
+    from remit.shell.programs.listings import past_filters
+
+    source = past_filters(run.feeder()) if run.step.words in _FIRST_FIELDS else None
+    if source is None or source.words[0].value != "git":
+        return _trim(run, words, texts)
+    from remit.shell.programs.git_output import starts_lines_with_hashes
+
+    return Value(DASHLESS | NAMES) if starts_lines_with_hashes(source) else UNKNOWN
+
+
 def _wc(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     return _COUNT if texts in (["-l"], ["-c"], ["-w"], ["-m"]) else UNKNOWN
 
@@ -211,7 +244,8 @@ def _git(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
 
 
 _FORESEERS: dict[str, Callable[[Invocation, list[Word], list[str | None]], Value]] = {
-    **dict.fromkeys(("awk", "tr", "xargs"), _trim),
+    **dict.fromkeys(("awk", "cut"), _first_field),
+    **dict.fromkeys(("tr", "xargs"), _trim),
     "basename": _basename,
     "cat": _cat,
     "cd": _cd,

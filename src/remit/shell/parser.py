@@ -91,7 +91,8 @@ class Parser:
                 pipeline.timed = True
                 self.take_keyword("-p")
         pipeline.commands.append(self.command())
-        while not self.sees("||") and self.take("|&", "|"):
+        while not self.sees("||") and (joiner := self.take("|&", "|")):
+            pipeline.carries_errors = pipeline.carries_errors or joiner == "|&"
             self.skip_lines()
             pipeline.commands.append(self.command())
         return pipeline

@@ -5,7 +5,7 @@ from __future__ import annotations
 from remit import effects
 from remit.effects import Step
 from remit.shell.call import PIPE
-from remit.shell.words import Word
+from remit.shell.words import Found, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -72,7 +72,11 @@ def _open(run: Invocation, redirection: Redirection, descriptor: str, word: Word
     else:
         call = run.call([word])
         call.step = Step()
-        if operator[0] == "<":
+        if operator[0] == "<" and isinstance(word, Found):
+            from remit.shell.programs.kinds import report
+
+            report(call, "read", word)
+        elif operator[0] == "<":
             call.reads(word)
         if writes:
             call.writes(word)

@@ -88,9 +88,9 @@ class Simple:
 class Pipeline:
     """`joiner` is the `&&` or `||` before it, if any."""
 
-    __slots__ = ("commands", "joiner", "negated", "timed")
+    __slots__ = ("carries_errors", "commands", "joiner", "negated", "timed")
 
     def __init__(self, joiner: str) -> None:
         self.joiner = joiner
         self.commands: list[Simple | Compound] = []
-        self.negated = self.timed = False
+        self.carries_errors = self.negated = self.timed = False

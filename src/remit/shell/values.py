@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import os
 
-from remit.shell.words import Word
+from remit.shell.words import Found, Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
+
     from remit.shell.analysis import Analysis
     from remit.shell.invocation import World
     from remit.shell.syntax import Span
@@ -32,10 +34,10 @@ class Value:
 
     `samples` stand in for an unknown value as a path: the files of a loop, or a name like the one
     that `mktemp` will make. An array has `items`. A wrapper's own kind of word, such as the `{}` of
-    `find`, is kept as the `origin`.
+    `find`, is kept as the `origin`. A command's output may know the `fields` that it splits into.
     """
 
-    __slots__ = ("items", "known", "origin", "samples", "text", "traits")
+    __slots__ = ("fields", "items", "known", "origin", "samples", "text", "traits")
 
     def __init__(
         self,
@@ -52,6 +54,7 @@ class Value:
         self.samples = samples
         self.items = items
         self.origin: Word | None = None
+        self.fields: Callable[[], Word | None] | None = None
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Value) and all(
@@ -94,7 +97,7 @@ def value_of(word: Word) -> Value:
     traits |= NAMES * word.only_names
     if type(word) is not Word:
         value = Value(traits, word.prefix)
-        value.origin = word
+        value.origin = (word.one if isinstance(word, Found) else None) or word
         return value
     if word.pattern is None:
         return Value(traits, "" if word.many else word.prefix, samples=word.matches)

@@ -50,3 +50,26 @@ class Word:
 
     def __repr__(self) -> str:
         return f"Word({self.value!r})" if self.value is not None else f"Word({self.prefix!r}…)"
+
+
+class Found(Word):
+    """What a search finds, such as a `{}`: any path below the roots, which are its `matches`.
+
+    Its name matches one of `names`, if there are any. It `escapes` if links are followed.
+    If it is many words, `one` stands for each of them.
+    """
+
+    __slots__ = ("escapes", "names", "one")
+
+    def __init__(
+        self, roots: tuple[str, ...], names: list[str], source: Word, *, many: bool, escapes: bool
+    ) -> None:
+        super().__init__(None, source.span, many=many, matches=roots)
+        self.names = names
+        self.escapes = escapes
+        self.one = Found(roots, names, source, many=False, escapes=escapes) if many else None
+
+    def made_plain(self) -> Found:
+        """Note that no path needs quotes."""
+        self.only_names = (self.one or self).only_names = True
+        return self

@@ -190,6 +190,8 @@ RULES = {
         *["<@file@", "find @folder@ -type f | head -1", "ls -d @glob@", "command -v @word@"],
         *["git ls-files", "git log --format=%h", "@printer@ | head -1", "@printer@ 2>&1"],
         *["@printer@ | tr -d ' '", "@printer@ | xargs", "date -d @word@ +%s"],
+        *["find @folder@ -name @word@", "grep -rl a @folder@", "@printer@ | sort | grep -v @word@"],
+        *["git log --oneline | cut -d' ' -f1", "git branch --format='%(refname:short)'"],
     ],
     "arithmetic": [
         *["1", "@name@", "$@name@", "@name@++", "@name@=2", "@arithmetic@+@arithmetic@", "010"],

@@ -32,6 +32,7 @@ class Arguments:
     `name` is as in "git stash list" and `word` is the word that gave its last part. `separator`
     is the number of operands before `--`, if that is there. `faults` are the words that the table
     does not account for, each with the reason. Global options belong to the last subcommand.
+    `vanishing` has, for each option's value that may be no word at all, how many words follow it.
     """
 
     __slots__ = (
@@ -43,6 +44,7 @@ class Arguments:
         "parent",
         "separator",
         "subcommand",
+        "vanishing",
         "word",
     )
 
@@ -56,6 +58,7 @@ class Arguments:
         self.operands: list[Word] = []
         self.separator: int | None = None
         self.faults: list[tuple[Word, str]] = []
+        self.vanishing: list[int] = parent.vanishing if parent else []
 
     def find(self, *names: str) -> Option | None:
         """The last use of any of these options."""
@@ -208,6 +211,8 @@ class _Parser:
             values.append(value)
             if value.many and (value.pattern is None or len(value.matches) > 1):
                 self._operand(value)
+            if may_vanish(value) and self.waiting and "unknown_words" not in self.entry:
+                self.arguments.vanishing.append(len(self.waiting))
         self.arguments.options.append(Option(name, word, kinds, values[: len(kinds)]))
 
     def _take_words(self, name: str, word: Word, attached: Word | None) -> None:
@@ -232,7 +237,8 @@ class _Parser:
         return candidates.pop() if len(candidates) == 1 else None
 
     def _unlisted(self, word: Word) -> None:
-        if "any_option" not in self.entry:
+        risky, text = self.entry.get("any_option_but", "").split(), word.value or word.prefix
+        if "any_option" not in self.entry and (not risky or any(part in text for part in risky)):
             self._fault(word, f"is not a known option of {self.arguments.name}")
 
     def _could_be_any_option(self, word: Word) -> None:
@@ -242,6 +248,11 @@ class _Parser:
     def _fault(self, word: Word, reason: str) -> None:
         if self.arguments.faults[-1:] != [(word, reason)]:
             self.arguments.faults.append((word, reason))
+
+
+def may_vanish(word: Word) -> bool:
+    """One that may also be an option is unproven already."""
+    return word.many and word.pattern is None and not word.may_be_option
 
 
 def _after(word: Word, start: int) -> Word:

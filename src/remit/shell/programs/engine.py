@@ -25,6 +25,9 @@ def judge_entry(call: Call, entry: Entry) -> None:
         if len(as_on_bsd.operands) != len(arguments.operands):
             call.folder = folder
             _judge(call, as_on_bsd)
+    for following in arguments.vanishing:  # the option then takes the next word for its value
+        call.folder = folder
+        call.runs(call.words[: -following - 1] + call.words[-following:])
 
 
 def _judge(call: Call, arguments: Arguments) -> None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from remit.shell.programs import kinds
+from remit.shell.programs.arguments import may_vanish
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -15,6 +16,12 @@ if TYPE_CHECKING:
 _OPERATORS = ("(", ")", "!", ",")
 _DELETES = ("-delete", "-rm")
 _RUNS = ("-exec", "-execdir", "-ok", "-okdir")
+_PRINTS = ("-print", "-print0")
+_PRINTS_MORE = (
+    *_RUNS, "-color", "-D", "-files0-from", "-fls", "-follow", "-fprint", "-fprint0", "-fprintf",
+    "-help", "-L", "-ls", "-printf", "-printx", "-status", "-version",
+)  # fmt: skip
+_SHELLS = ("bash", "sh", "zsh")
 _FD_PLACEHOLDERS = ("{}", "{.}", "{/}", "{//}", "{/.}")
 _MAX_PAIRS = 50_000  # of a root and a word; past it, the roots count as unknown
 
@@ -24,8 +31,7 @@ def judge(call: Call, arguments: Arguments) -> None:
     used = {word.value for word, _ in primaries}
     if used.isdisjoint(_DELETES + _RUNS):
         return
-    roots = roots or [kinds.literal(".", arguments.word)]
-    paths = () if "-files0-from" in used else _root_paths(roots)
+    paths = () if "-files0-from" in used else root_paths(roots, arguments.word)
     if len(paths) * len(arguments.operands) > _MAX_PAIRS:
         paths = ()
     located = tuple(call.locate(path) or "" for path in paths)  # for commands that run elsewhere
@@ -36,15 +42,49 @@ def judge(call: Call, arguments: Arguments) -> None:
             kinds.report(call, "remove-tree", found)
         elif word.value in _RUNS and values:
             *command, end = values
-            found = kinds.Found(
-                located if all(located) else (), names, word, many=end.value == "+", escapes=escapes
-            )
-            _run(call, command, found, ("{}",), elsewhere=word.value.endswith("dir"))
+            elsewhere = word.value.endswith("dir")
+            places = paths if not elsewhere else located if all(located) else ()
+            found = kinds.Found(places, names, word, many=end.value == "+", escapes=escapes)
+            if paths and not escapes and not found.many and is_script(command, "{}"):
+                from remit.shell.programs.listings import FOR_SCRIPT, Listing
+
+                listing = Listing(call, paths, names, ends_with_nul=False)
+                found.only_names = are_fixed(roots) and listing.is_plain(FOR_SCRIPT)
+            _run(call, command, found, ("{}",), elsewhere=elsewhere)
+
+
+def printed_paths(call: Call, arguments: Arguments) -> tuple[list[Word], list[str], bool] | None:
+    """The roots, the limit on names and whether a NUL ends each path, if it prints only paths."""
+    roots, primaries = _parse(call, arguments)
+    used = {word.value for word, _ in primaries}
+    if arguments.vanishing:
+        return None
+    if call.step.effects or not used.isdisjoint(_PRINTS_MORE) or {"-print", "-print0"} <= used:
+        return None
+    if used.isdisjoint(_PRINTS):
+        marks = [
+            (kinds.literal(text, arguments.word), [arguments.word]) for text in ("(", ")", "-print")
+        ]
+        primaries = [marks[0], *primaries, *marks[1:]]
+    pairs = zip(primaries, _limiting_names(primaries), strict=True)
+    limits = [names for (word, _), names in pairs if word.value in _PRINTS]
+    return roots, limits[0] if len(limits) == 1 else [], "-print0" in used
+
+
+def is_script(command: list[Word], mark: str) -> bool:
+    """As in `sh -c 'cat {}'`."""
+    texts = [word.value for word in command]
+    return len(texts) == 3 and texts[0] in _SHELLS and texts[1] == "-c" and mark in (texts[2] or "")
+
+
+def are_fixed(roots: list[Word]) -> bool:
+    """Whether they are the paths themselves, and not stand-ins for them."""
+    return all(word.value not in (None, "-") or word.pattern for word in roots)
 
 
 def judge_fd(call: Call, arguments: Arguments) -> None:
     roots = [*arguments.operands[1:], *arguments.values("--search-path")]
-    paths = _root_paths(roots or [kinds.literal(".", arguments.word)])
+    paths = root_paths(roots, arguments.word)
     names = [f"*.{word.value.lstrip('.')}" for word in arguments.values("-e") if word.value]
     if len(names) != len(arguments.values("-e")):
         names = []
@@ -56,7 +96,7 @@ def judge_fd(call: Call, arguments: Arguments) -> None:
         if option.name in ("-x", "-X") and option.values:
             many = option.name == "-X"
             found = kinds.Found(paths, names, option.word, many=many, escapes=escapes)
-            found.may_be_option = may_be_option
+            found.may_be_option = (found.one or found).may_be_option = may_be_option
             command = list(option.values)
             if not any(mark in (word.value or "") for word in command for mark in _FD_PLACEHOLDERS):
                 command.append(kinds.literal("{}", option.word))
@@ -76,6 +116,9 @@ def _parse(call: Call, arguments: Arguments) -> tuple[list[Word], list[Primary]]
             primaries.append((word, _take_command(call, waiting)))
         elif primary:
             values = [waiting.pop() for _ in primary[1] if waiting]
+            for at, value in enumerate(reversed(values)):
+                if may_vanish(value) and waiting:
+                    arguments.vanishing.append(len(waiting) + at)
             primaries.append((word, values))
             roots += values if text == "-f" else []
             for kind, value in zip(primary[1], values, strict=False):
@@ -130,14 +173,13 @@ def _take_command(call: Call, waiting: list[Word]) -> list[Word]:
             "-fprintf",
         ):
             call.unproven(word, "is an action of find if an earlier word turns out to be `;`")
-    if command:
-        call.unproven(command[0], "starts a command that no `;` or `+` ends")
-    return []
+    # Without one, find stops before it starts. The command is judged all the same.
+    return [*command, kinds.literal(";", command[-1])] if command else []
 
 
-def _root_paths(roots: list[Word]) -> tuple[str, ...]:
+def root_paths(roots: list[Word], program: Word) -> tuple[str, ...]:
     """Nothing, if one of them cannot be known."""
-    words = kinds.expand_globs(roots)
+    words = kinds.expand_globs(roots or [kinds.literal(".", program)])
     paths = tuple(kinds.one_path(word) or word.pattern or "" for word in words)
     return paths if all(paths) else ()
 
@@ -193,6 +235,8 @@ def _substituted(word: Word, found: kinds.Found, marks: tuple[str, ...]) -> Word
         if rest[1] == "/":
             return kinds.Found(found.matches, names, word, many=found.many, escapes=found.escapes)
     may_be_option = prefix.startswith("-") or text.startswith(("{/}", "{/.}"))
-    return kinds.Supplied(
+    supplied = kinds.Supplied(
         None, word.span, prefix=prefix, many=found.many, may_be_option=may_be_option
     )
+    supplied.template = (text, "{}", found) if found.only_names else None
+    return supplied

@@ -24,7 +24,7 @@ _SELECTING = """
     --max-parents --merges --no-merges --reverse --since --skip --tags --until
 """
 _PLAIN_OPTIONS = {
-    "git branch": "--show-current",
+    "git branch": "--format --merged --no-merged --show-current --sort -a -r",
     "git describe": "--abbrev --always --exact-match --match --tags",
     "git log": "--format" + _SELECTING,
     "git merge-base": "--fork-point",
@@ -34,6 +34,7 @@ _PLAIN_OPTIONS = {
     "git tag": "-l --contains --merged --points-at --sort",
 }
 _PRINTS_HASHES = ("git log", "git merge-base", "git rev-list")
+_REF_FORMATS = ("%(refname)", "%(refname:short)")
 _HASH_FORMATS = ("%H", "%h", "format:%H", "format:%h", "tformat:%H", "tformat:%h")
 
 
@@ -61,6 +62,22 @@ def printed(run: Invocation, words: list[Word]) -> Value:
     return Value(DASHLESS | NAMES | SOLID * _prints_one(command))
 
 
+def starts_lines_with_hashes(call: Call) -> bool:
+    """As `git log --oneline` does."""
+    arguments = parse(find_entry("git") or {}, call.words)
+    log = arguments.subcommand
+    if (
+        log is None
+        or log.name != "git log"
+        or arguments.faults
+        or log.faults
+        or arguments.has("-c")
+    ):
+        return False
+    permitted = ["--oneline", "-i", *_SELECTING.split()]
+    return log.has("--oneline") and all(option.name in permitted for option in log.options)
+
+
 def _words_of(call: Call, command: Arguments) -> list[Word]:
     return call.words[call.words.index(command.word) + 1 :]
 
@@ -74,7 +91,8 @@ def _is_plain(call: Call, command: Arguments) -> bool:
     formats = [word.value for word in command.values("--format")]
     if command.name == "git log" and not (formats and set(formats).issubset(_HASH_FORMATS)):
         return False
-    if command.name == "git branch" and not command.options:
+    lists_refs = command.name == "git branch" and not command.has("--show-current")
+    if lists_refs and not (formats and set(formats).issubset(_REF_FORMATS)):
         return False
     if any(word.may_be_option for word in command.operands):
         return False
@@ -95,7 +113,7 @@ def _prints_one(command: Arguments) -> bool:
     if command.name in ("git describe", "git rev-parse"):
         texts = [word.value or ".." for word in command.operands]
         return len(texts) < 2 and not any(mark in "".join(texts) for mark in ("..", "^@", "^-"))
-    return command.name != "git tag"
+    return command.name not in ("git branch", "git tag") or command.has("--show-current")
 
 
 def _has_odd_ref(found: Worktree) -> bool:
@@ -104,6 +122,6 @@ def _has_odd_ref(found: Worktree) -> bool:
     for path in (found.git_folder + "/HEAD", found.common_folder + "/packed-refs"):
         if os.path.isfile(path) and os.access(path, os.R_OK):
             names.append(os.fsdecode(hotpath.read_bytes(path)))
-    for _, folders, files in os.walk(found.common_folder + "/refs/tags"):
+    for _, folders, files in os.walk(found.common_folder + "/refs"):
         names += ["/" + name for name in folders + files]
     return any("/-" in text or "/+" in text for text in names)

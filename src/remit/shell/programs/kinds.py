@@ -5,6 +5,7 @@ from __future__ import annotations
 import sys
 
 from remit.shell.call import OPAQUELY, PLAINLY
+from remit.shell.words import Found as Found
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
@@ -35,26 +36,13 @@ _LONGEST_GLOB = 1000
 _STREAMS = ("/dev/null", "/dev/stdout", "/dev/stderr", "/dev/fd/1", "/dev/fd/2")
 
 
-class Found(Word):
-    """What `find` puts in place of `{}`: any path below the roots, which are its `matches`.
+class Supplied(Word):
+    """A word that `xargs` or `find` fills in from its input or with a file's name.
 
-    Its name matches one of `names`, if there are any. It `escapes` if links are followed.
+    Where the names need no quotes, its `template` is the text, the mark in it and what fills that.
     """
 
-    __slots__ = ("escapes", "names")
-
-    def __init__(
-        self, roots: tuple[str, ...], names: list[str], source: Word, *, many: bool, escapes: bool
-    ) -> None:
-        super().__init__(None, source.span, many=many, matches=roots)
-        self.names = names
-        self.escapes = escapes
-
-
-class Supplied(Word):
-    """A word that `xargs` or `find` fills in from its input or with a file's name."""
-
-    __slots__ = ()
+    template: tuple[str, str, Word] | None = None
 
 
 def report(call: Call, kind: str, word: Word) -> None:
@@ -145,11 +133,8 @@ def _report_found(call: Call, found: Found, reads: bool, writes: bool) -> None:
         call.reads(found, tree=True)
         for name in found.names:
             _report_name_glob(call, literal(name, found))
-    if writes and found.escapes:
-        call.writes(unknown(found))
-    elif writes:
-        for name in found.names or [""]:
-            call.writes(found, tree=True, only_named=name or None)
+    if writes:
+        call.writes(found)
 
 
 def _report_name_glob(call: Call, word: Word) -> None:

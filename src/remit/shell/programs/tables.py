@@ -51,6 +51,7 @@ class Program(Outcome):
     options: str = ""
     global_options: str = ""
     any_option: bool = False
+    any_option_but: str = ""
     unknown_words: bool = False
     abbreviations: bool | None = None
     clusters: bool | Literal["detached"] = True
@@ -123,6 +124,7 @@ def _entry(
         "options": own,
         "global_options": _options(program.global_options, option_sets),
         "any_option": program.any_option,
+        "any_option_but": program.any_option_but,
         "unknown_words": program.unknown_words or program.any_option,
         "single_dash": not program.clusters,
         "detached": program.clusters == "detached",

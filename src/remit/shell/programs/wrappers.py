@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from remit.shell.call import OPAQUELY
-from remit.shell.programs import kinds
+from remit.shell.programs import find_entry, kinds
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
@@ -17,13 +17,14 @@ def xargs(call: Call, arguments: Arguments) -> None:
     if not command:
         return
     appends = True
+    found = _listed_input(call, arguments)
     if option := arguments.find("-I", "-i", "-J"):
         mark = option.values[0].value if option.values else "{}"
         if not mark:
             call.unproven(option.word, "replaces text that cannot be known")
             return
         many = option.name == "-J"
-        replaced = [_with_input(word, mark, many=many) for word in command]
+        replaced = [_with_input(word, mark, found, many=many) for word in command]
         # GNU drops the replacement when a limit follows it, and BSD appends if -J finds no mark.
         last = arguments.find(option.name, "-L", "-l", "-n")
         is_dropped = last is not option and not _is_one_argument(arguments)
@@ -33,11 +34,28 @@ def xargs(call: Call, arguments: Arguments) -> None:
         elif not appends:
             command = replaced
     if appends:
-        command = [
-            *command,
-            kinds.Supplied(None, arguments.word.span, many=True, may_be_option=True),
-        ]
+        unknown = kinds.Supplied(None, arguments.word.span, many=True, may_be_option=True)
+        command = [*command, found or unknown]
     call.runs(command)
+
+
+def _listed_input(call: Call, arguments: Arguments) -> kinds.Found | None:
+    """The paths that a search pipes in."""
+    from remit.shell.programs import find, listings
+
+    listing = listings.printed_by(call.shell.feeder())
+    if listing is None or arguments.has("-a", "-d"):
+        return None
+    if "unknown_words" in (find_entry(arguments.operands[0].value or "") or {}):
+        return listing.paths(is_sure=False)  # which spares `xargs grep` the look at the disk
+    marks = [word.value or "" for word in arguments.values("-I")]
+    into_script = any(find.is_script(arguments.operands, mark) for mark in marks)
+    permitted = listings.FOR_NUL if listing.ends_with_nul else listings.FOR_XARGS
+    if listing.ends_with_nul != arguments.has("-0"):
+        return None
+    if not listing.is_plain(listings.FOR_SCRIPT if into_script else permitted):
+        return None
+    return listing.paths().made_plain() if into_script else listing.paths()
 
 
 def _is_one_argument(arguments: Arguments) -> bool:
@@ -45,10 +63,12 @@ def _is_one_argument(arguments: Arguments) -> bool:
     return counts == ["1"] and not arguments.has("-L", "-l")
 
 
-def _with_input(word: Word, mark: str, *, many: bool) -> Word:
+def _with_input(word: Word, mark: str, found: kinds.Found | None, *, many: bool) -> Word:
     text = word.value if word.value is not None else word.pattern or word.prefix
     if mark not in text:
         return word
+    if found and word.value == mark:
+        return found if many else found.one or found
     prefix = (word.value or word.prefix).partition(mark)[0]
     may_be_option = prefix[:1] in ("", "-")
     many = many or word.many
@@ -56,6 +76,8 @@ def _with_input(word: Word, mark: str, *, many: bool) -> Word:
         None, word.span, prefix=prefix, many=many, may_be_option=may_be_option
     )
     replaced.suffix = (word.value or word.suffix).rpartition(mark)[2]
+    if found and found.only_names and word.value:
+        replaced.template = word.value, mark, found.one or found
     return replaced
 
 
@@ -90,6 +112,8 @@ def shell(call: Call, arguments: Arguments) -> None:
                 call.runs_script(call.stdin, [])
         return
     script, *rest = arguments.operands
+    if isinstance(script, kinds.Supplied) and script.template and not rest:
+        script, rest = _with_parameter(script, *script.template)
     if isinstance(script, kinds.Supplied):
         advice = """Pass the name as an argument: `sh -c 'cat "$1"' _ {}`."""
         call.unproven(script, "runs text that cannot be known as part of a script", advice)
@@ -101,6 +125,15 @@ def shell(call: Call, arguments: Arguments) -> None:
         call.reads(script)
     else:
         call.unproven(script, "is a script, which may do anything")
+
+
+def _with_parameter(script: Word, text: str, mark: str, path: Word) -> tuple[Word, list[Word]]:
+    """A plain path that is pasted into a script acts like `$0`, which the script cannot change."""
+    *leading, _ = text.split(mark)
+    stands_apart = all(piece[-1:] in (" ", '"', "(", "<", "=") for piece in leading)
+    if not stands_apart or any(sign in text for sign in ("'", "<<", "$0", "${")):
+        return script, []
+    return kinds.literal(text.replace(mark, "${0}"), script), [path]
 
 
 def watch(call: Call, arguments: Arguments) -> None:
