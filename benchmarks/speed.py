@@ -33,10 +33,10 @@ print(os.wait4(child, 0)[2].ru_maxrss)
 class Project:
     """A guarded project with a home of its own."""
 
-    def __init__(self, folder, roles=0, definitions=0):
+    def __init__(self, folder, roles=0, definitions=0, scope="local"):
         self.root = folder / "project"
         self.environment = {
-            "PATH": os.environ["PATH"],
+            "PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}",
             "HOME": str(folder / "home"),
             "CLAUDE_PROJECT_DIR": str(self.root),
             "CLAUDE_CODE_ENTRYPOINT": "cli",
@@ -55,8 +55,9 @@ class Project:
         policy = preset_text("explore").replace("= 100", "= 1000000") + "".join(tables)
         (self.root / ".claude/remit.toml").write_text(policy)
         self.run(["git", "init", "-q"])
-        self.run([sys.executable, "-m", "remit", "init"])
-        hooks = json.loads((self.root / ".claude/settings.local.json").read_text())["hooks"]
+        self.run([sys.executable, "-m", "remit", "init", "--scope", scope])
+        [settings] = self.root.glob(".claude/settings*.json")
+        hooks = json.loads(settings.read_text())["hooks"]
         self.hook = ["/bin/sh", "-c", hooks["PreToolUse"][0]["hooks"][0]["command"]]
 
     def run(self, command, data=b""):
@@ -112,6 +113,7 @@ def workflow_script(lines):
 def target_cases(folder):
     usual = Project(folder / "usual")
     crowded = Project(folder / "crowded", definitions=200)
+    shared = Project(folder / "shared", scope="project")
     spawn = {"prompt": "p", "description": "d", "subagent_type": "agent-150"}
     script = {"script": workflow_script(500)}
     return [
@@ -121,6 +123,7 @@ def target_cases(folder):
         Case("500-line Workflow script", usual, "Workflow", script, expected="updatedInput"),
         Case("Subagent's Read", usual, "Read", {"file_path": "README.md"}, subagent=True),
         Case("Subagent's denied Write", usual, "Write", {"file_path": "a"}, True, "Rule:"),
+        Case("The first again, at project scope", shared, "Bash", {"command": EVERYDAY}, True),
     ]
 
 
