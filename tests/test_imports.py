@@ -50,7 +50,7 @@ def imported(guard, payload, package=folders.PACKAGE):
     ("by", "tool", "given", "most_modules"),
     [
         (MAIN, "Bash", READING, 20),
-        ("Explore", "Read", {"file_path": "a"}, 34),
+        ("Explore", "Read", {"file_path": "a"}, 36),
         ("Explore", "Bash", READING, 42),
         ("Explore", "Bash", BUSY, 70),
         ("Explore", "Write", {"file_path": "a"}, 55),

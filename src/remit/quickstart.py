@@ -22,6 +22,12 @@ _Module = type(sys)
 _standard_import = builtins.__import__
 
 
+class _Future:
+    """The compiler has already acted on that import. All that is left is to bind a name."""
+
+    annotations = None
+
+
 def hasten() -> None:
     gc.disable()  # the process ends within milliseconds
     builtins.__import__ = _import  # type: ignore[assignment]
@@ -40,6 +46,8 @@ def _import(
         for attribute in fromlist if fromlist and "__path__" in found else ():
             if attribute not in found:
                 _load(f"{name}.{attribute}")
+    elif name == "__future__" and fromlist == ("annotations",):
+        return _Future
     return _standard_import(name, globals, locals, fromlist, level)
 
 
@@ -51,8 +59,10 @@ def _load(name: str) -> None:
     if name in sys.modules or parent not in sys.modules:
         return
     stem = f"{_TOP}/{name.replace('.', '/')}"
-    source = stem + ".py" if os.access(stem + ".py", os.F_OK) else stem + "/__init__.py"
-    if (code := _compiled(source)) is None:
+    for source in (stem + ".py", stem + "/__init__.py"):
+        if code := _compiled(source):
+            break
+    else:
         return
     module = sys.modules[name] = _Module(name)
     module.__file__, module.__package__ = source, parent

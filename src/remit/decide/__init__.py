@@ -9,7 +9,6 @@ from __future__ import annotations
 import os
 
 from remit.decide.context import Context
-from remit.host.events import AGENT_TOOLS
 from remit.ledger import project
 from remit.verdict import Verdict, denial
 
@@ -54,26 +53,26 @@ def judge(event: Event, context: Context, *, enforced: bool = True) -> Verdict:
     if event.is_tool_call and not (event.is_spawn or is_due or is_watched):
         return verdict
     try:
-        if event.is_tool_call:
-            ruled = _judge_call(event, caller, verdict, context, is_due)
-        else:
-            ruled = _on_event(event, caller, context)
-        if ruled:
-            ruled.caller, ruled.steps = caller, verdict.steps
-            verdict = ruled
+        from remit.decide import spend
+
+        verdict = spend.judge_rest(event, caller, verdict, context, is_due)
         if enforced and session and (is_due or verdict.denies or not event.is_tool_call):
             from remit.decide import receipts
 
             receipts.exchange(event, verdict, session)
     except Exception as error:
-        verdict.notices.append(f"A tier, budget or brief was skipped after a fault: {_told(error)}")
+        from remit.errors import told
+
+        verdict.notices.append(f"A tier, budget or brief was skipped after a fault: {told(error)}")
     return verdict
 
 
 def fault(error: BaseException) -> Verdict:
+    from remit.errors import told
+
     return denial(
         "fault",
-        f"This call could not be judged ({_told(error)}), so it is denied.",
+        f"This call could not be judged ({told(error)}), so it is denied.",
         "Try a plainer call; if that fails too, tell the user to run `remit doctor`.",
     )
 
@@ -87,70 +86,3 @@ def _judge_access(event: Event, caller: Role, context: Context) -> Verdict:
         verdict = fault(error)
         verdict.role = caller
         return verdict
-
-
-def _judge_call(
-    event: Event, caller: Role, access: Verdict, context: Context, is_due: bool
-) -> Verdict | None:
-    """What a tool call may cost."""
-    if not caller.is_main:
-        from remit.decide import backstop
-
-        stop = backstop.past_budget(event, context) if is_due else None
-        if stop := stop or backstop.above_ceiling(event, caller, context):
-            return stop
-    if access.denies or not event.is_spawn:
-        return None
-    if event.tool not in AGENT_TOOLS:
-        from remit.decide.workflows import judge_workflow
-
-        return judge_workflow(event, caller, context)
-    from remit.decide.spawns import judge_agent_call
-
-    _note_teammate(event, context)
-    verdict = judge_agent_call(event, context)
-    if verdict.denies or not context.policy.budgets:
-        return verdict
-    from remit.decide.budgets import reserve
-
-    return reserve(event, verdict, context)
-
-
-def _on_event(event: Event, caller: Role, context: Context) -> Verdict:
-    """Starts, stops, prompts and results."""
-    from remit.decide import budgets
-
-    verdict = Verdict(role=caller)
-    session = context.session
-    if event.name in ("SessionStart", "SubagentStart") and not (session and session.is_twin()):
-        from remit.decide.briefs import brief_for
-
-        verdict.context.append(brief_for(caller, context))
-    try:
-        _note_teammate(event, context)
-        verdict.notices += budgets.track(event, context)
-    except OSError as error:  # the brief is still due
-        verdict.notices.append(f"Spawns cannot be counted: {_told(error)}")
-    # The host's own helpers, such as the one that compacts, stop with no type and make no report.
-    if event.name == "SubagentStop" and event.agent_type and caller.check_reports:
-        from remit.decide.reports import check_report
-
-        return check_report(event, caller, context) or verdict
-    return verdict
-
-
-def _note_teammate(event: Event, context: Context) -> None:
-    if context.session and event.tool in AGENT_TOOLS and "name" in event.tool_input:
-        from remit.decide.teammates import note_spawn
-
-        try:
-            note_spawn(event, context.session)
-        except OSError:
-            pass  # the teammate is then an unknown identity, which gets [subagents]
-
-
-def _told(error: BaseException) -> str:
-    from remit.text import clip, inert
-
-    text = str(error) if type(error) is ValueError else f"{type(error).__name__}: {error}"
-    return clip(inert(text), 200)

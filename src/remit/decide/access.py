@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from remit.host import tools
+from remit.host.events import REPORTING
 from remit.rules import access
 from remit.verdict import Verdict
 
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
 
 
 def judge_access(event: Event, role: Role, context: Context) -> Verdict:
-    if event.tool in tools.REPORTING:
+    if event.tool in REPORTING:
         return Verdict(role=role)
     steps = tools.steps_of(event, context.locations, context.environment)
     facts = Facts(event, context)

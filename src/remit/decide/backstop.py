@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from remit import tiers
-from remit.host.tools import REPORTING
+from remit.host.events import REPORTING
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from remit.decide.context import Context
+from remit.host.events import REPORTING
 from remit.host.locations import Locations
-from remit.host.tools import REPORTING
 from remit.ledger import project
 
 TYPE_CHECKING = False

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from remit.host import children
-from remit.host.tools import REPORTING
+from remit.host.events import REPORTING
 from remit.host.workflows import runs
 from remit.ledger.notes import due
 from remit.ledger.receipts import Receipts

@@ -13,7 +13,7 @@ from remit.doctor.matchers import matches
 from remit.doctor.setup import Setup, Source
 from remit.host.events import SPAWNING_TOOLS
 from remit.host.registration import Entry
-from remit.host.tools import EDITING
+from remit.host.tool_effects import EDITING
 from remit.text import quoted
 
 _SIGN = "updatedInput"

@@ -9,6 +9,8 @@ if TYPE_CHECKING:
 TOOL_CALLS = ("PreToolUse", "PreSkillShellCommand")
 AGENT_TOOLS = ("Agent", "Task")
 SPAWNING_TOOLS = (*AGENT_TOOLS, "Workflow")
+# Agents load tools and report through these. Deny one and the result is lost.
+REPORTING = ("SendUserMessage", "StructuredOutput", "SubagentHandback", "ToolSearch")
 
 
 class Event:
@@ -42,6 +44,13 @@ class Event:
     def table(self, key: str) -> dict[str, Any]:
         value = self.payload.get(key)
         return value if isinstance(value, dict) else {}
+
+    def required(self, key: str) -> str:
+        """Text that the tool's input cannot do without."""
+        value = self.tool_input.get(key)
+        if not isinstance(value, str):
+            raise ValueError(f"the call's {key} is missing or is not text")
+        return value
 
     @property
     def is_tool_call(self) -> bool:
