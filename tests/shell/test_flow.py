@@ -29,6 +29,8 @@ from tests.shell.programs.judging import beyond_reading, effects_of, is_unproven
         ("cd && rm x", "../home/user/x"),
         ('cd "$a" && rm x', "?"),
         ("cd a b && rm x", "?"),
+        ("cd /proc/self/cwd && rm x", "?"),
+        ("echo $((1/0)); cd a || exit\nrm x", "a/x x"),
         ("for d in a b; do (cd $d && rm x); done", "a/x b/x"),
         ("for d in a; do cd $d || continue; rm x; done", "a/x"),
         ("while :; do rm x; cd a || exit; done", "x ?"),
@@ -206,3 +208,32 @@ def test_an_opaque_wrapper_answers_for_what_is_unproven_inside_it():
     assert [effect.kind for effect in outer.effects] == [effects.UNPROVEN]
     kinds = [effect.kind for step in inner for effect in step.effects + step.shell_effects]
     assert kinds == [effects.WRITE]
+
+
+@pytest.mark.parametrize(
+    "error",
+    [
+        "echo $((1/0))",
+        "echo ${x:?}",
+        "echo ${f:1:-9}",
+        "echo ${a[-9]}",
+        "echo ${1[@]}",
+        "echo ${?^}",
+        "echo ${1a}",
+        "a[08]=b",
+        "UID=1",
+        "shift 1 2",
+        "g() { local f=c; echo $((1/0)); }; g",
+    ],
+)
+def test_an_error_may_drop_the_rest_of_its_line(error):
+    assert paths(effects.WRITE, f"f=a\n{error}; f=b\nrm $f") - {"?"} <= {"a", "b"}
+    assert paths(effects.WRITE, f"f=a\n{error}; f=b\nrm $f") & {"a", "?"}
+    assert paths(effects.WRITE, f"f=a\n{error}; f=b; rm $f") == {"b"}
+    assert paths(effects.WRITE, f"f=a\n{error}\nf=b\nrm $f") == {"b"}
+    assert paths(effects.WRITE, f"f=a\n({error}); f=b\nrm $f") == {"b"}
+
+
+def test_zsh_carries_on_after_an_eval_that_it_left_halfway():
+    assert is_unproven("f=a; eval 'f=-ob; echo none*; f=a'; sort $f")
+    assert not is_unproven("eval 'echo none*; f=a' && sort $f")

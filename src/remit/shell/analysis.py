@@ -29,6 +29,10 @@ def analyse(command: str, folder: str | None, environment: Mapping[str, str]) ->
     analysis = Analysis(environment)
     try:
         analysis.shell(analysis.parse(command), World(folder))
+        if analysis.disk and analysis.disk.trusted:
+            from remit.shell.programs.listings import doubt_later_names
+
+            doubt_later_names(analysis, analysis.disk.trusted)
     except Refusal as refusal:
         effect = Effect(
             effects.FORBIDDEN, reason=refusal.reason, advice=refusal.advice, span=refusal.span
@@ -61,6 +65,7 @@ class Analysis:
         self.exported: set[str] = set()
         self.integers: set[str] = set()  # zsh evaluates whatever is assigned to these
         self.jumps: list[World] = []  # where a `break`, `continue` or `return` was taken
+        self.abandoned: list[World] = []  # where an error may make bash drop the rest of the line
         self.loops = 0
         self.calls: list[tuple[Compound, set[str]]] = []  # running functions, with their locals
         self.uncalled: dict[Compound, World] = {}
@@ -99,16 +104,18 @@ class Analysis:
         self.uncalled, self.traps = outside
 
     def subshell(self, script: Script, worlds: list[World]) -> list[World]:
-        outside = self.jumps, self.loops
-        self.jumps, self.loops = [], 0
+        outside = self.jumps, self.loops, self.abandoned
+        self.jumps, self.loops, self.abandoned = [], 0, []
         succeeded, failed = self.script(script, worlds)
-        self.jumps, self.loops = outside
+        self.jumps, self.loops, self.abandoned = outside
         return succeeded + failed
 
     def script(self, script: Script, worlds: list[World]) -> Outcome:
         outcome: Outcome = (worlds, [])
         for chain, background in script:
             reached = self.merge(*outcome)
+            if self.abandoned and chain[0].starts_line:
+                reached, self.abandoned = self.merge(reached, self.abandoned), []
             worlds = reached or worlds
             after = self._chain(chain, worlds, background)
             # Code that seems out of reach is judged all the same, but leads nowhere.
@@ -159,7 +166,7 @@ class Analysis:
             )
         from remit.shell.control import run_compound
 
-        return run_compound(self, node, worlds)
+        return run_compound(self, node, worlds, fed)
 
     def gather(self, outcomes: list[Outcome]) -> Outcome:
         if len(outcomes) == 1:

@@ -24,6 +24,7 @@ class _Unsure(Exception):
 def expand_braces(run: Invocation, raw: RawWord, pieces: list[Piece]) -> list[list[Piece]]:
     tokens = _tokens(pieces)
     run.analysis.allowance.spend(len(tokens), raw.span)
+    check_rereading(run, raw)
     try:
         results = _expand(run, tokens, raw.span, 0)
     except _Unsure:
@@ -38,6 +39,25 @@ def expand_braces(run: Invocation, raw: RawWord, pieces: list[Piece]) -> list[li
     if any(kind == OUTPUT and value.known and not value.traits & SOLID for kind, value in pieces):
         return [[(SPREAD, UNKNOWN)]]  # zsh splits before it expands braces, and bash after
     return [_pieces(result) for result in results]
+
+
+def check_rereading(run: Invocation, raw: RawWord) -> None:
+    """bash reads what braces yield as source text, where it may start a new expansion."""
+    text = "".join(
+        part[0] if isinstance(part, tuple) and not part[1] else "\0" for part in raw.parts
+    )
+    if any(_spans_punctuation(each.partition("}")[0]) for each in text.split("{")[1:]):
+        reason = "is a range with a backslash and a backquote in it, which bash acts on"
+        run.doubt(raw.span, reason, "Write `{A..Z} {a..z}`.")
+    elif "$," in text or "$}" in text:
+        run.doubt(raw.span, "joins a `$` to what the braces yield", "Put it in single quotes.")
+
+
+def _spans_punctuation(text: str) -> bool:
+    """As `Z..a` does."""
+    ends = text.split("..")[:2]
+    are_letters = len(ends) == 2 and all(len(end) == 1 and end.isalpha() for end in ends)
+    return are_letters and ends[0].islower() != ends[1].islower()
 
 
 def _may_form_a_name(raw: RawWord) -> bool:

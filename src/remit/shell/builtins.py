@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from remit.shell.invocation import Invocation
     from remit.shell.words import Word
 
+_ONE_NUMBER = ("break", "continue", "exit", "return", "shift")
 _NULL_GLOB = ("NULL_GLOB", "null_glob", "nullglob")
 # Builtins that only report, as long as they are given nothing but these words.
 _REPORTING = {
@@ -28,6 +29,8 @@ _REPORTING = {
 
 def run_builtin(run: Invocation, words: list[Word]) -> Outcome:
     name = words[0].value or ""
+    if name in _ONE_NUMBER and (len(words) > 2 or words[-1].many):
+        run.analysis.abandoned.append(run.world)
     if name in ("eval", "trap"):
         from remit.shell import functions
 

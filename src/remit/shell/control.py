@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from remit.shell import values
 from remit.shell.invocation import Invocation
-from remit.shell.syntax import Pipeline
+from remit.shell.syntax import Pipeline, Simple
 from remit.shell.words import Word
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
-    from remit.shell.analysis import Analysis, Outcome
+    from remit.shell.analysis import Analysis, Outcome, Printers
     from remit.shell.invocation import World
     from remit.shell.parse_compound import Compound
     from remit.shell.syntax import Script
@@ -23,7 +23,9 @@ _MAX_UNROLLED = 100  # a longer list is judged in one go
 _MAX_WIDENINGS = 4
 
 
-def run_compound(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+def run_compound(
+    analysis: Analysis, node: Compound, worlds: list[World], fed: Printers | None
+) -> Outcome:
     analysis.allowance.spend(1, node.span)
     analysis.allowance.descend(node.span)
     unstarted: list[World] = []
@@ -33,7 +35,10 @@ def run_compound(analysis: Analysis, node: Compound, worlds: list[World]) -> Out
         runs = [Invocation(analysis, world, node.span) for world in worlds]
         unstarted = [run.world for run in runs if redirect(run, node.redirections)]
         worlds = _finish(analysis, runs)
-    succeeded, failed = _RUNNERS[node.kind](analysis, node, worlds)
+    if node.kind == "while":
+        succeeded, failed = _while(analysis, node, worlds, fed)
+    else:
+        succeeded, failed = _RUNNERS[node.kind](analysis, node, worlds)
     analysis.allowance.ascend()
     return succeeded, analysis.merge(failed, unstarted)
 
@@ -137,10 +142,47 @@ def _repeat(analysis: Analysis, one_round: Round, worlds: list[World]) -> Outcom
     return ends, ends
 
 
-def _while(analysis: Analysis, node: Compound, worlds: list[World]) -> Outcome:
+def _reads_lines(node: Compound) -> str | None:
+    """The name in `while [IFS=] read [-r] NAME`, if the loop's input is left as it is."""
+    if node.kind != "while" or len(node.scripts[0]) != 1:
+        return None
+    [([first, *others], background)] = node.scripts[0]
+    read = first.commands[0]
+    if others or background or len(first.commands) > 1 or not isinstance(read, Simple):
+        return None
+    if read.redirections or any(each.name != "IFS" or each.parts for each in read.assignments):
+        return None
+    if any(
+        each.operator[0] == "<" or each.descriptor not in ("", "1", "2")
+        for each in node.redirections
+    ):
+        return None
+    texts = [word.literal for word in read.words]
+    return texts[-1] if texts[:-1] in (["read"], ["read", "-r"]) else None
+
+
+def _while(
+    analysis: Analysis, node: Compound, worlds: list[World], fed: Printers | None = None
+) -> Outcome:
+    line: dict[str, Value] = {}
+    if fed and (name := _reads_lines(node)):
+        from remit.shell.outputs import line_from
+
+        line[name] = line_from(fed)
+
     def one_round(start: list[World]) -> list[World]:
+        first = len(analysis.steps)
         tested, left = _round(analysis, node.scripts[0], start, start)
-        ended, jumped = _round(analysis, node.scripts[1], tested, start)
+        given = (
+            [world.having(line) for world in tested]
+            if line and not any(world.functions for world in start)
+            else tested
+        )
+        ended, jumped = _round(analysis, node.scripts[1], given, start)
+        # `exec < file` gives the next round another input.
+        if any(step.words[:1] == ["exec"] for step in analysis.steps[first:]) and line:
+            line.clear()
+            return one_round(start)
         return tested + left + ended + jumped
 
     return _repeat(analysis, one_round, worlds)
@@ -238,7 +280,6 @@ _RUNNERS: dict[str, Callable[[Analysis, Compound, list[World]], Outcome]] = {
     "[[": _header,
     "if": _if,
     "case": _case,
-    "while": _while,
     "until": _while,
     "for": _for,
     "select": _for,

@@ -74,6 +74,9 @@ def _declaration(run: Invocation, assignment: Assignment) -> Word:
 
     value = assigned_value(run, assignment)
     if any(isinstance(part, tuple) and not part[1] and "{" in part[0] for part in assignment.parts):
+        from remit.shell.braces import check_rereading
+
+        check_rereading(run, assignment)
         value = UNKNOWN  # bash expands braces here, though not in a plain assignment
     word = values.concatenate([exactly(assignment.name + "="), value]).word(assignment.span)
     run.declared[word] = assignment.name, value

@@ -46,10 +46,13 @@ def call_function(run: Invocation, words: list[Word]) -> Outcome:
     analysis.calls.append((node, local_names))
     analysis.loops = 0
     start = before.having({"@": Value(items=tuple(words[1:])), "0": UNKNOWN})
+    earlier, analysis.abandoned = analysis.abandoned, []
     outcome = analysis.command(node.command, [start])
     analysis.loops = loops
     analysis.calls.pop()
     restored = dict.fromkeys(local_names, UNKNOWN) | {"@": before.variables.get("@", UNKNOWN)}
+    earlier += [world.having(restored) for world in analysis.merge(analysis.abandoned)]
+    analysis.abandoned = earlier
     ends = analysis.merge(*outcome, analysis.jumps[first:])
     ends = [world.having(restored) for world in ends]
     analysis.jumps[first:] = ends if analysis.jumps[first:] else []  # zsh lets `break` out
@@ -76,11 +79,19 @@ def run_eval(run: Invocation, words: list[Word]) -> Outcome:
             run.unproven(word, "is run as code, and its text cannot be known", _WRITE_IT_OUT)
             return run.either()
     analysis = run.analysis
-    script = analysis.parse(" ".join(word.value or "" for word in operands), run.span)
+    text = " ".join(word.value or "" for word in operands)
+    script = analysis.parse(text, run.span)
     analysis.allowance.descend(run.span)
-    outcome = analysis.script(script, [run.world])
+    earlier, analysis.abandoned = analysis.abandoned, []
+    succeeded, failed = analysis.script(script, [run.world])
     analysis.allowance.ascend()
-    return outcome
+    # zsh leaves `eval` at any error, even a glob that finds nothing, and carries on after it.
+    if any(mark in text for mark in "$*?[~;&|\n") or run.world.functions:
+        partway = values.blur(values.common_world(analysis, [run.world, *succeeded, *failed]))
+        failed = analysis.merge(failed, [partway])
+    earlier += analysis.abandoned
+    analysis.abandoned = earlier
+    return succeeded, failed
 
 
 def set_trap(run: Invocation, words: list[Word]) -> Outcome:

@@ -24,10 +24,11 @@ _NARROW_IT = "Narrow the glob, or use `find`."
 class Disk:
     """What one command has found on disk."""
 
-    __slots__ = ("entries", "found", "walked")
+    __slots__ = ("entries", "found", "trusted", "walked")
 
     def __init__(self) -> None:
         self.found: dict[tuple[str, str], tuple[str, ...]] = {}
+        self.trusted: dict[Span, set[str]] = {}  # for each search, roots with only plain names
         self.entries = self.walked = 0
 
     def walk(self, folder: str, roots: tuple[str, ...]) -> Iterator[str | None]:

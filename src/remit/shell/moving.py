@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 
+from remit.shell.words import Found
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from remit.shell.analysis import Outcome
@@ -51,11 +53,20 @@ def _destination(run: Invocation, operands: list[Word]) -> str | None:
         if folder is None or len(folder) > _MAX_PATH:
             return None
         path = os.path.join(folder, path)
+    if differs_by_process(path):
+        return None
     logical = os.path.normpath(path)
     # The shell takes `..` off the name, and follows links only if that leads nowhere.
     if "-P" in options or (".." in path and not os.path.isdir(logical) and os.path.isdir(path)):
         return os.path.realpath(path) if path.isprintable() else None
     return logical
+
+
+def differs_by_process(path: str) -> bool:
+    """As /proc/self/cwd does, which the hook and the shell see as different folders."""
+    parts = [part for part in path.split("/") if part not in ("", ".")]
+    tops = parts[:1] + os.path.normpath(path).lstrip("/").split("/")[:1]
+    return ("proc" in tops or "dev" in tops) and ("cwd" in parts or "fd" in parts)
 
 
 def _path(run: Invocation, operands: list[Word]) -> str | None:
@@ -69,6 +80,7 @@ def _path(run: Invocation, operands: list[Word]) -> str | None:
     [word] = operands
     if word.value is None:  # a glob with one match, or the stand-in for a new temporary folder
         is_one = len(word.matches) == 1 and (word.pattern or "XXX" in word.matches[0])
+        is_one = is_one and not isinstance(word, Found)
         return word.matches[0] if is_one and not word.may_be_option else None
     return None if word.value.startswith(("-", "+")) else word.value
 

@@ -6,13 +6,24 @@ import os
 
 from remit.shell import values
 from remit.shell.syntax import Simple
-from remit.shell.values import COUNTABLE, DASHLESS, DIGITS, FILLED, NAMES, UNKNOWN, Value, exactly
+from remit.shell.values import (
+    COUNTABLE,
+    DASHLESS,
+    DIGITS,
+    FILLED,
+    NAMES,
+    SOLID,
+    UNKNOWN,
+    Value,
+    exactly,
+)
 from remit.shell.variables import look_up
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Callable
 
+    from remit.shell.analysis import Printers
     from remit.shell.call import Call
     from remit.shell.invocation import Invocation
     from remit.shell.syntax import Script
@@ -20,6 +31,7 @@ if TYPE_CHECKING:
 
 _PATH = Value(DASHLESS)
 _INSTALL_FOLDER = Value(DASHLESS | NAMES)  # taken to have no wildcard, nor a dash after a blank
+_WORD = Value(DASHLESS | NAMES | SOLID)
 _COUNT = Value(DASHLESS | DIGITS | COUNTABLE)
 _SIGNED_COUNT = Value(COUNTABLE)
 _PATH_PRINTERS = (
@@ -70,6 +82,18 @@ def _listed_paths(call: Call | None) -> Word | None:
     if listing is None or listing.ends_with_nul or not listing.is_plain(listings.FOR_SPLITTING):
         return None
     return listing.paths().made_plain()
+
+
+def line_from(fed: Printers) -> Value:
+    """What `read` gets. The start of the line may have been used up, so no dash may occur."""
+    from remit.shell.programs import listings
+
+    call = fed[0][1].retold(fed[0][0]) if len(fed) == 1 and fed[0] else None
+    listing = listings.printed_by(call)
+    if listing is None:
+        return _WORD if listings.are_hashes(call) else UNKNOWN
+    marks = listings.FOR_SPLITTING.replace("-", "")
+    return _WORD if not listing.ends_with_nul and listing.is_plain(marks) else UNKNOWN
 
 
 def _in_any_order(printed: list[Value]) -> Value:
@@ -195,8 +219,11 @@ def _wc(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
 
 def _grep(run: Invocation, words: list[Word], texts: list[str | None]) -> Value:
     flags = "".join(text[1:] for text in texts if text and text[0] == "-")
-    operands = [word for word in words if not (word.value or "").startswith("-")]
+    operands = [word for word in words if word.value == "-" or (word.value or "")[:1] != "-"]
     single = len(operands) <= 2 and not any(word.many or word.may_be_option for word in operands)
+    # Given a folder, ugrep puts a file's name before each count.
+    places = [run.call(words).locate(word.value) for word in operands[1:2] if word.value]
+    single = single and not any(os.path.isdir(place or "") for place in places)
     return _COUNT if single and "c" in flags and not flags.strip("cEFivwx") else UNKNOWN
 
 

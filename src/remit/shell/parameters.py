@@ -24,7 +24,7 @@ _MAX_TRIMMED = 512
 def substitute(run: Invocation, part: Expansion) -> Piece:
     allowance = run.analysis.allowance
     allowance.descend(part.span)
-    kind = VARIABLE
+    kind, before = VARIABLE, run.world
     if part.kind == PARAMETER:
         value = _parameter(run, part)
     elif part.kind == ARITHMETIC:
@@ -39,6 +39,8 @@ def substitute(run: Invocation, part: Expansion) -> Piece:
         evaluate(run, part.operand, part.span)
         value = UNKNOWN
     allowance.ascend()
+    if _may_fail(part, value):
+        run.analysis.abandoned += [before, run.world]
     if part.kind == PROCESS:
         if part.operator == ">(" and run.analysis.printers is not None:
             run.analysis.printers.append(None)
@@ -46,6 +48,18 @@ def substitute(run: Invocation, part: Expansion) -> Piece:
     if part.operator != "length" and (part.name == "@" or part.subscript == [("@", False)]):
         return SPREAD, value if part.quoted else UNKNOWN
     return QUOTED if part.quoted else kind, value if value.items is None else UNKNOWN
+
+
+def _may_fail(part: Expansion, value: Value) -> bool:
+    if part.kind != PARAMETER:
+        return part.kind not in (COMMAND, PROCESS) and not value.known
+    name = part.name
+    if not is_name(name):  # bash takes fewer forms of the special ones than zsh does
+        is_malformed = len(name) > 1 and not name.isdigit()
+        if is_malformed or part.subscript is not None or part.operator[:1] in ("^", ","):
+            return True
+    has_index = part.subscript not in (None, [("@", False)], [("*", False)])
+    return has_index or part.operator in (":", "?", ":?")
 
 
 def _parameter(run: Invocation, part: Expansion) -> Value:

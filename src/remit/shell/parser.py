@@ -56,20 +56,23 @@ class Parser:
         self.heredocs: list[tuple[Redirection, str, bool]] = []
 
     def whole(self) -> Script:
-        script = self.script()
+        script = self.script(is_whole=True)
         if self.at < len(self.text):
             raise self.unexpected()
         return script
 
-    def script(self) -> Script:
+    def script(self, *, is_whole: bool = False) -> Script:
         """Commands, up to whatever closes the construct around them."""
         self.allowance.descend(self.span(self.at, self.at + 1))
         script: Script = []
         while True:
+            end = self.at
             self.skip_lines()
+            starts_line = is_whole and "\n" in self.text[end : self.at]
             if self.at == len(self.text) or self.sees(")", ";;", ";&") or self.bare() in _CLOSERS:
                 break
             chain = [self._pipeline("")]
+            chain[0].starts_line = starts_line
             while joiner := self.take("&&", "||"):
                 self.skip_lines()
                 chain.append(self._pipeline(joiner))

@@ -88,9 +88,10 @@ class Simple:
 class Pipeline:
     """`joiner` is the `&&` or `||` before it, if any."""
 
-    __slots__ = ("carries_errors", "commands", "joiner", "negated", "timed")
+    __slots__ = ("carries_errors", "commands", "joiner", "negated", "starts_line", "timed")
 
     def __init__(self, joiner: str) -> None:
         self.joiner = joiner
+        self.starts_line = False  # at the top level, where bash resumes after an error
         self.commands: list[Simple | Compound] = []
         self.carries_errors = self.negated = self.timed = False

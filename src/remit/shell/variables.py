@@ -86,6 +86,7 @@ def assign(run: Invocation, name: str, value: Value, span: Span, *, exports: boo
             advice = f"Set {name} to `cat`, or leave it out." if name in _PAGERS else ""
             run.doubt(span, f"gives {name} a value that is not known to be harmless", advice)
     elif _steers(name):
+        analysis.abandoned.append(run.world)  # some are read-only
         advice = "Leave it out, or give your variable another name."
         run.doubt(span, f"sets {name}, which steers the shell", advice)
     elif exports or (name in analysis.environment and name not in _VOLATILE):
@@ -126,6 +127,8 @@ def assigned_value(run: Invocation, assignment: Assignment) -> Value:
     old = look_up(run.analysis, run.world, assignment.name)
     if assignment.elements is not None or assignment.indexed:
         run.analysis.arrays.add(assignment.name)
+    if assignment.indexed:
+        run.analysis.abandoned.append(run.world)
     if assignment.elements is not None:
         readings = run.expand(assignment.elements)
         kept = old.items if assignment.appends else ()

@@ -40,6 +40,7 @@ RULES = {
     ],
     "compound": [
         "(@script@)",
+        "@printer@ | while read @name@; do @script@; done",
         "{ @script@; }",
         "if @script@; then @script@; fi",
         "if @command@; then @setup@; elif @command@; then @script@; else @setup@; fi",

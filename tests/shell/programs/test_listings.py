@@ -29,6 +29,12 @@ def folder(tmp_path):
         "grep -rl --include=*.py a src | xargs sed -n /a/p",
         "rg -l a lib | xargs rg -n b",
         "sed -n 1p $(find lib -type f)",
+        'find lib | sort | while read f; do sed -n 1,5p "$f"; done',
+        "grep -rl a lib | while IFS= read -r f; do sed -n 1p $f; done 2>/dev/null",
+        "git rev-list -3 HEAD | xargs -n1 git show --stat",
+        "git --no-pager log --format=%h | head -3 | xargs -I{} git show {}",
+        "git log --format=%H | while read h; do git show $h | head -3; done",
+        "find lib | xargs -I{} diff {} lib/*.py",
         'for f in $(grep -rl a lib); do sed -n 1p $f; [ $(grep -c a "$f") -gt 1 ]; done',
         """find lib -type f -exec sh -c 'echo "== {}"; sed -n 1p {}' \\;""",
         """find lib -type f | xargs -I % sh -c 'echo "%: $(wc -l < %)"'""",
@@ -53,6 +59,15 @@ def test_a_reader_may_be_given_what_a_search_prints(command, folder):
         "find lib | cut -c3-",
         "find lib | head -c 9",
         "find lib | tail -5c",
+        "find lib | head -n -0 a",
+        "find lib | tail -n -5 a",
+        "find lib | sort --help",
+        "find lib -regextype help",
+        "find /proc/self/cwd/",
+        "git --help rev-list HEAD",
+        "git --help log --oneline | awk '{print $1}'",
+        "git log --format=%s",
+        "git rev-list --header HEAD",
         "find lib | grep -o .",
         "find lib | grep -n .",
         "find lib | grep . a",
@@ -77,6 +92,7 @@ def test_a_reader_may_be_given_what_a_search_prints(command, folder):
 def test_other_text_could_be_an_option(source, folder):
     assert is_unproven(f"{source} | xargs sed -n 1p", folder)
     assert is_unproven(f"sed -n 1p $({source})", folder)
+    assert is_unproven(f'{source} | while read f; do sed -n 1p "$f"; done', folder)
 
 
 @pytest.mark.parametrize(
@@ -211,3 +227,65 @@ def test_gofmt_rewrites_only_go_files_in_a_folder(folder):
 )
 def test_hashes_and_names_that_git_prints_are_no_options(source, is_known, project):
     assert is_unproven(f"git show $({source})", project) != is_known
+
+
+@pytest.mark.parametrize(
+    "loop",
+    [
+        'while read f; do sort "$f"; done < a',
+        'while read f < a; do sort "$f"; done',
+        'while read -d . f; do sort "$f"; done',
+        'while read f; f=$(cat a); do sort "$f"; done',
+        'while read f && read f < a; do sort "$f"; done',
+        'while read f; do sort "$f"; exec < a; done',
+        'while read f; do read f < a; sort "$f"; done',
+        "while read f; do git log --grep $f -- --output=a; done",
+    ],
+)
+def test_a_loop_may_get_its_lines_from_elsewhere(loop, folder):
+    assert beyond_reading(f"find lib | {loop}", folder)
+
+
+def test_a_loop_may_start_to_read_in_the_middle_of_a_name(folder):
+    (folder / "lib/a-ob").touch()
+    assert is_unproven('find lib | while read f; do head -c 5; sort "$f"; done', folder)
+    assert paths(WRITE, 'find src -name a.py | while read f; do rm "$f"; done', folder) == {"?"}
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        'for f in $(find lib); do xargs -I lib sort "$f"; done',
+        "xargs -I lib/b.py sort lib/*",
+        "xargs -I{} sort a{}$x",
+        'xargs -I / sort "$(realpath a)"',
+    ],
+)
+def test_xargs_replaces_its_mark_in_words_that_cannot_be_known(command, folder):
+    assert is_unproven(command, folder)
+
+
+def test_a_search_of_its_input_prints_a_name_that_a_script_takes_for_redirections(folder):
+    assert is_unproven("cd lib && ls | rg -l a | xargs -I{} sh -c 'cat {} b.py'", folder)
+    assert not is_unproven("cd lib && rg -l a . | xargs -I{} sh -c 'cat {} b.py'", folder)
+
+
+@pytest.mark.parametrize(
+    ("command", "is_safe"),
+    [
+        (r"find lib -exec sh -c 'cat {}' \; > 'lib/a;touch b'", False),
+        ("while :; do find lib | xargs sed -n 1p; touch 'lib/a -i'; done", False),
+        ("find lib | xargs sed -n 1p & cp -r src lib", False),
+        ("find lib | xargs sed -n 1p; echo > lib/out.txt", True),
+        ("find lib | xargs sed -n 1p; cp -r src other", True),
+        ("find lib -name '*.py' | xargs sed -i.bak s/a/b/", True),
+        ("find lib | xargs sed -n 1p; rm -r lib", True),
+    ],
+)
+def test_a_name_may_be_made_after_the_disk_is_checked(command, is_safe, folder):
+    assert is_unproven(command, folder) != is_safe
+
+
+@pytest.mark.parametrize("operands", ["- a b", "a - b", "a lib"])
+def test_grep_puts_names_before_the_counts_of_several_files(operands, folder):
+    assert is_unproven(f"echo $(( $(grep -c {operands}) ))", folder)

@@ -21,6 +21,7 @@ _PRINTS_MORE = (
     *_RUNS, "-color", "-D", "-files0-from", "-fls", "-follow", "-fprint", "-fprint0", "-fprintf",
     "-help", "-L", "-ls", "-printf", "-printx", "-status", "-version",
 )  # fmt: skip
+_EXPLAIN = ("-regextype", "-S")  # given `help`, in bfs
 _SHELLS = ("bash", "sh", "zsh")
 _FD_PLACEHOLDERS = ("{}", "{.}", "{/}", "{//}", "{/.}")
 _MAX_PAIRS = 50_000  # of a root and a word; past it, the roots count as unknown
@@ -58,6 +59,12 @@ def printed_paths(call: Call, arguments: Arguments) -> tuple[list[Word], list[st
     roots, primaries = _parse(call, arguments)
     used = {word.value for word, _ in primaries}
     if arguments.vanishing:
+        return None
+    if any(
+        value.value == "help" and word.value in _EXPLAIN
+        for word, each in primaries
+        for value in each
+    ):
         return None
     if call.step.effects or not used.isdisjoint(_PRINTS_MORE) or {"-print", "-print0"} <= used:
         return None

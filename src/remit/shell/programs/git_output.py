@@ -33,6 +33,8 @@ _PLAIN_OPTIONS = {
     "git symbolic-ref": "-q --short",
     "git tag": "-l --contains --merged --points-at --sort",
 }
+_PLACES = ("-C", "--git-dir", "--work-tree")
+_QUIET = ("-P", "--literal-pathspecs", "--no-optional-locks", "--no-pager", "--no-replace-objects")
 _PRINTS_HASHES = ("git log", "git merge-base", "git rev-list")
 _REF_FORMATS = ("%(refname)", "%(refname:short)")
 _HASH_FORMATS = ("%H", "%h", "format:%H", "format:%h", "tformat:%H", "tformat:%h")
@@ -43,7 +45,7 @@ def printed(run: Invocation, words: list[Word]) -> Value:
     call = run.call([Word("git", run.step.span), *words])
     arguments = parse(find_entry("git") or {}, call.words)
     command = arguments.subcommand
-    if command is None or arguments.faults or arguments.has("-c") or not _is_plain(call, command):
+    if command is None or not _runs_as_usual(arguments) or not _is_plain(call, command):
         return UNKNOWN
     for folder in arguments.values("-C"):
         kinds.report(call, "folder", folder)
@@ -66,16 +68,25 @@ def starts_lines_with_hashes(call: Call) -> bool:
     """As `git log --oneline` does."""
     arguments = parse(find_entry("git") or {}, call.words)
     log = arguments.subcommand
-    if (
-        log is None
-        or log.name != "git log"
-        or arguments.faults
-        or log.faults
-        or arguments.has("-c")
-    ):
+    if log is None or log.name != "git log" or log.faults or not _runs_as_usual(arguments):
         return False
     permitted = ["--oneline", "-i", *_SELECTING.split()]
     return log.has("--oneline") and all(option.name in permitted for option in log.options)
+
+
+def prints_only_hashes(call: Call) -> bool:
+    arguments = parse(find_entry("git") or {}, call.words)
+    command = arguments.subcommand
+    if command is None or command.name not in _PRINTS_HASHES:
+        return False
+    return _runs_as_usual(arguments) and _is_plain(call, command)
+
+
+def _runs_as_usual(git: Arguments) -> bool:
+    """Other options, such as --help, make git print something else."""
+    return not git.faults and all(
+        option.word.value in _QUIET or option.name in _PLACES for option in git.options
+    )
 
 
 def _words_of(call: Call, command: Arguments) -> list[Word]:

@@ -8,14 +8,19 @@ from __future__ import annotations
 
 import os
 
-from remit import globs
+from remit import effects, globs
+from remit.effects import Effect
+from remit.paths import is_within
+from remit.shell.moving import differs_by_process
 from remit.shell.programs import find, find_entry, kinds
 from remit.shell.programs.arguments import parse
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from remit.shell.analysis import Analysis
     from remit.shell.call import Call
     from remit.shell.programs.arguments import Arguments
+    from remit.shell.syntax import Span
     from remit.shell.words import Word
 
 # What a name may hold besides letters and digits, by what reads it.
@@ -43,7 +48,7 @@ _SEARCHES = {
 class Listing:
     """Paths below `roots`. The name of each matches one of `names`, if there are any."""
 
-    __slots__ = ("call", "ends_with_nul", "names", "roots")
+    __slots__ = ("call", "ends_with_nul", "may_name_input", "names", "roots")
 
     def __init__(
         self, call: Call, roots: tuple[str, ...], names: list[str], *, ends_with_nul: bool
@@ -52,6 +57,7 @@ class Listing:
         self.roots = roots
         self.names = names
         self.ends_with_nul = ends_with_nul
+        self.may_name_input = False  # as `<stdin>`, which a script takes for redirections
 
     def paths(self, *, is_sure: bool = True) -> kinds.Found:
         """Unless the names have been checked, they may be any word: they only show what is read."""
@@ -65,9 +71,14 @@ class Listing:
         shell, spare = self.call.shell, str.maketrans("", "", marks)
         if self.call.folder is None or shell.changes().anything or len(self.names) > _MAX_NAMES:
             return False
+        if self.may_name_input and marks == FOR_SCRIPT:
+            return False
         # As for `*`, a folder that is not there gets no benefit of the doubt. find prints "./".
         prints_bare_names = "." in self.roots and self.call.words[0].value != "find"
         if prints_bare_names and not os.path.isdir(self.call.folder):
+            return False
+        places = [os.path.join(self.call.folder, root) for root in self.roots]
+        if any(map(differs_by_process, places)):
             return False
         for path in shell.disk().walk(self.call.folder, self.roots):
             if path is None:
@@ -76,13 +87,37 @@ class Listing:
             is_odd = (rest and not rest.isalnum()) or path.lstrip("./").startswith("-")
             if is_odd and self._may_print(os.path.basename(path.rstrip("/"))):
                 return False
+        trusted = shell.disk().trusted
+        trusted.setdefault(self.call.words[0].span, set()).update(places)
         return True
 
     def _may_print(self, name: str) -> bool:
         patterns = self.names or ["*"]
-        return any(
-            "\\" in each or "[" in each or globs.name_matches(each, name) for each in patterns
-        )
+        return any(set(each) & set("\\[?") or globs.name_matches(each, name) for each in patterns)
+
+
+def doubt_later_names(analysis: Analysis, trusted: dict[Span, set[str]]) -> None:
+    """A loop or a pipeline can make a name after it was looked for and before it is listed."""
+    places = {os.path.realpath(place) for each in trusted.values() for place in each}
+    for step in analysis.steps:
+        for effect in step.effects + step.shell_effects:
+            if effect.kind != effects.WRITE or not effect.follows_link or not effect.target:
+                continue
+            analysis.allowance.spend(1 + len(places) // 8, step.span)
+            is_copy = effect.tree and effect in step.effects and effect.span not in trusted
+            if any(_may_add_odd_name(effect, place, is_copy) for place in places):
+                reason = "may make a name that is then passed on as an option or as code"
+                advice = "Run it in a call of its own."
+                doubt = Effect(effects.UNPROVEN, reason=reason, advice=advice, span=effect.span)
+                step.shell_effects.append(doubt)
+
+
+def _may_add_odd_name(effect: Effect, place: str, is_copy: bool) -> bool:
+    target = os.path.realpath(effect.target or "/")
+    if not is_within(place, target):
+        return is_copy and is_within(target, place)
+    name = f"{target[len(place) :]}/{(effect.only_named or '').replace('*', 'a')}"
+    return is_copy or "/-" in name or not all(c.isalnum() or c in FOR_SCRIPT for c in name)
 
 
 def printed_by(call: Call | None) -> Listing | None:
@@ -97,6 +132,16 @@ def printed_by(call: Call | None) -> Listing | None:
     return listing
 
 
+def are_hashes(call: Call | None) -> bool:
+    """Whether it prints nothing but the hashes of commits, one to a line."""
+    source = past_filters(call)
+    if source is None or source.words[0].value != "git":
+        return False
+    from remit.shell.programs.git_output import prints_only_hashes
+
+    return prints_only_hashes(source)
+
+
 def past_filters(call: Call | None) -> Call | None:
     """The command whose lines these are, as for `ls | sort | head`."""
     while call is not None and _is_filter(call):
@@ -108,9 +153,9 @@ def _is_filter(call: Call) -> bool:
     name = call.words[0].value or ""
     if name not in _FILTERS or any(word.value is None for word in call.words):
         return False
-    words = [
-        word for word in call.words if name not in ("head", "tail") or not _is_count(word.value)
-    ]
+    words = list(call.words)
+    if name in ("head", "tail") and len(words) == 2 and _is_count(words[1].value):
+        words.pop()
     arguments = parse(find_entry(name) or {}, words)
     patterns = name == "grep" and not arguments.has("-e")
     return len(arguments.operands) == patterns and _has_only(arguments, _FILTERS[name], words)
@@ -123,7 +168,7 @@ def _is_count(text: str | None) -> bool:
 def _has_only(arguments: Arguments, permitted: str, words: list[Word]) -> bool:
     """Parses again from the options alone, since some tables pass what they do not list."""
     strict = parse({"name": arguments.name, "options": arguments.entry.get("options", {})}, words)
-    is_clear = not strict.faults and not strict.vanishing
+    is_clear = bool(arguments.entry) and not strict.faults and not strict.vanishing  # no --help
     return is_clear and all(option.name in permitted.split() for option in strict.options)
 
 
@@ -153,7 +198,10 @@ def _searched(call: Call, arguments: Arguments) -> Listing | None:
         name.startswith("*.") and name[2:].isalnum() for name in names
     )
     is_limit = is_limit and all(os.path.isdir(call.locate(root) or "") for root in roots)
-    return Listing(call, roots, names if is_limit else [], ends_with_nul=arguments.has("-Z", "-0"))
+    names = names if is_limit else []
+    found = Listing(call, roots, names, ends_with_nul=arguments.has("-Z", "-0"))
+    found.may_name_input = not places and not arguments.has("--files")
+    return found
 
 
 def _recurses(arguments: Arguments) -> bool:

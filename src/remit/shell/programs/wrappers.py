@@ -40,12 +40,15 @@ def xargs(call: Call, arguments: Arguments) -> None:
 
 
 def _listed_input(call: Call, arguments: Arguments) -> kinds.Found | None:
-    """The paths that a search pipes in."""
+    """The paths that a search pipes in, or the hashes that git does."""
     from remit.shell.programs import find, listings
 
-    listing = listings.printed_by(call.shell.feeder())
-    if listing is None or arguments.has("-a", "-d"):
+    if arguments.has("-a", "-d", "-R", "-S"):
         return None
+    listing = listings.printed_by(call.shell.feeder())
+    if listing is None:
+        hashes = kinds.Found((), [], arguments.word, many=True, escapes=True)
+        return hashes if listings.are_hashes(call.shell.feeder()) else None
     if "unknown_words" in (find_entry(arguments.operands[0].value or "") or {}):
         return listing.paths(is_sure=False)  # which spares `xargs grep` the look at the disk
     marks = [word.value or "" for word in arguments.values("-I")]
@@ -64,13 +67,12 @@ def _is_one_argument(arguments: Arguments) -> bool:
 
 
 def _with_input(word: Word, mark: str, found: kinds.Found | None, *, many: bool) -> Word:
-    text = word.value if word.value is not None else word.pattern or word.prefix
-    if mark not in text:
+    if not _may_hold(word, mark):
         return word
     if found and word.value == mark:
         return found if many else found.one or found
-    prefix = (word.value or word.prefix).partition(mark)[0]
-    may_be_option = prefix[:1] in ("", "-")
+    prefix = word.value.partition(mark)[0] if word.value else word.prefix.partition(mark[0])[0]
+    may_be_option = prefix[:1] in ("", "-") or word.may_be_option
     many = many or word.many
     replaced = kinds.Supplied(
         None, word.span, prefix=prefix, many=many, may_be_option=may_be_option
@@ -79,6 +81,18 @@ def _with_input(word: Word, mark: str, found: kinds.Found | None, *, many: bool)
     if found and found.only_names and word.value:
         replaced.template = word.value, mark, found.one or found
     return replaced
+
+
+def _may_hold(word: Word, mark: str) -> bool:
+    if word.value is not None:
+        return mark in word.value
+    if isinstance(word, kinds.Found):
+        return not word.only_names or "{" not in mark
+    if word.pattern is not None and word.matches:
+        return any(mark in text for text in (word.pattern, *word.matches))
+    # A stand-in differs from the real word only in letters and digits.
+    stands_in = word.matches and not word.many and not any(map(str.isalnum, mark))
+    return not stands_in or any(mark in text for text in word.matches)
 
 
 def env(call: Call, arguments: Arguments) -> None:
