@@ -53,7 +53,7 @@ def format_json(value: object) -> str:
     return "".join(encode(value, 0))
 
 
-def digest(data: bytes) -> bytes:
+def digest(data: bytes | memoryview) -> bytes:
     """Eight bytes that tell contents apart. Not for secrets."""
     return _imp.source_hash(0, data)
 
@@ -107,7 +107,7 @@ def cached(name: str, inputs: Any, build: Callable[[], Value]) -> Value:
     path = f"{folders.cache()}/{name}.{install}"
     key = digest(marshal.dumps(inputs, 2))  # later formats vary with reference counts
     try:
-        stored = read_bytes(path)
+        stored = memoryview(read_bytes(path))
         if stored[8:16] == key and stored[:8] == digest(stored[8:]):
             value: Value = marshal.loads(stored[16:])
             return value

@@ -14,10 +14,11 @@ from _frozen_importlib_external import MAGIC_NUMBER
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    from collections.abc import Callable
     from types import CodeType
 
 _TOP = __file__.rsplit("/", 2)[0]
-_MOST_BYTES = 1 << 16  # a larger file is cut short, fails to load, and is left to Python
+_MOST_BYTES = 1 << 15  # a larger file is cut short, fails to load, and is left to Python
 _Module = type(sys)
 _standard_import = builtins.__import__
 
@@ -31,6 +32,13 @@ class _Future:
 def hasten() -> None:
     gc.disable()  # the process ends within milliseconds
     builtins.__import__ = _import  # type: ignore[assignment]
+
+
+def load_hook() -> "Callable[[list[str]], object]":
+    hasten()
+    from remit.hook import main
+
+    return main
 
 
 def _import(
