@@ -237,3 +237,11 @@ def test_an_error_may_drop_the_rest_of_its_line(error):
 def test_zsh_carries_on_after_an_eval_that_it_left_halfway():
     assert is_unproven("f=a; eval 'f=-ob; echo none*; f=a'; sort $f")
     assert not is_unproven("eval 'echo none*; f=a' && sort $f")
+
+
+@pytest.mark.parametrize("opening", ["$(", "<("])
+def test_bash_may_join_the_commands_after_a_here_document_in_a_substitution(opening):
+    body = "cat <<E\na\nE\n"
+    assert is_unproven(f"cat {opening}{body}sed s/a/b/ a; echo -i)")
+    assert not is_unproven(f"cat {opening}ls; {body}); echo -i")
+    assert not is_unproven(f"{body}cat {opening}ls; ls)")

@@ -256,7 +256,9 @@ def _substitution(parser: Parser) -> Script:
     start = parser.at - 2
     outside = parser.heredocs, parser.substituting, parser.groups
     parser.heredocs, parser.substituting, parser.groups = [], True, 0
+    had_heredoc, parser.had_heredoc = parser.had_heredoc, False
     script = parser.script()
+    parser.had_heredoc = had_heredoc
     if not parser.take(")"):
         raise parser.unclosed(start, ")") if parser.at == len(parser.text) else parser.unexpected()
     if parser.heredocs:

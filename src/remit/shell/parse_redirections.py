@@ -55,6 +55,7 @@ def _with_target(parser: Parser, descriptor: str, operator: str, start: int) -> 
             raise Refusal(reason, target.span, "Use a plain word such as 'EOF'.")
         delimiter = "".join(text for text, _ in texts)
         parser.heredocs.append((found, delimiter, any(quoted for _, quoted in texts)))
+        parser.had_heredoc = True
         found.target = RawWord([], target.span, "")
     return found
 

@@ -31,6 +31,7 @@ class Parser:
         "at",
         "doubts",
         "groups",
+        "had_heredoc",
         "heredocs",
         "posix",
         "substituting",
@@ -52,7 +53,7 @@ class Parser:
         self.within = within
         self.posix = posix
         self.at = self.groups = 0
-        self.substituting = False
+        self.substituting = self.had_heredoc = False
         self.heredocs: list[tuple[Redirection, str, bool]] = []
 
     def whole(self) -> Script:
@@ -71,6 +72,9 @@ class Parser:
             starts_line = is_whole and "\n" in self.text[end : self.at]
             if self.at == len(self.text) or self.sees(")", ";;", ";&") or self.bare() in _CLOSERS:
                 break
+            if script and self.substituting and self.had_heredoc:
+                # bash 5.2 may lose the separator, and pass this command to the one before it.
+                self.doubt(self.at, "follows a here-document inside a substitution", "Move it out.")
             chain = [self._pipeline("")]
             chain[0].starts_line = starts_line
             while joiner := self.take("&&", "||"):
