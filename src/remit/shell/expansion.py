@@ -213,6 +213,7 @@ def _word(run: Invocation, field: list[Piece], span: Span) -> Word:
     if spreads or any(not value.traits & (SOLID | DIGITS | NAMES) for value in loose):
         word.many = word.may_be_option = True
         word.matches = () if spreads else word.matches
+        word.prefix = values.solid_start(word.prefix)  # bash splits and globs the known start too
     elif loose:
         vanishes = len(loose) == len(field) and not whole.traits & FILLED
         word.many = vanishes or any(not value.traits & SOLID for value in loose)

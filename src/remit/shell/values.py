@@ -89,6 +89,11 @@ def exactly(text: str) -> Value:
     return Value(traits | NAMES if is_name else traits, text, known=True)
 
 
+def solid_start(text: str) -> str:
+    """The text before the first blank or wildcard."""
+    return text[: min((text.index(char) for char in _NOT_SOLID if char in text), default=None)]
+
+
 def value_of(word: Word) -> Value:
     """The value of any one of the words that `word` becomes."""
     if word.value is not None:

@@ -25,6 +25,12 @@ def test_real_shells_do_only_what_was_foreseen(oracle, source):
     assert oracle.counts["run"] - before > 80
 
 
+def test_the_known_start_of_an_unquoted_value_is_split_and_globbed(oracle):
+    before = oracle.counts["run"]
+    assert oracle.faults([f'b="{start}$2"; argv $b' for start in ("*", " a", "s?c", "[a]")]) == []
+    assert oracle.counts["run"] - before == 4
+
+
 def test_respelling_a_command_keeps_its_effects(oracle):
     assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
 
