@@ -12,7 +12,7 @@ ORCHESTRATING = '[main]\naccess = "read-only"\n'
 
 @pytest.fixture
 def manage(tmp_path, monkeypatch):
-    monkeypatch.setattr("remit.hosts.claude.locations.MANAGED_FOLDER", str(tmp_path / "managed"))
+    monkeypatch.setattr("remit.hosts.common.locations.MANAGED_FOLDER", str(tmp_path / "managed"))
     return lambda text: write(tmp_path / "managed/remit.toml", text)
 
 

@@ -129,8 +129,8 @@ def test_what_a_managed_policy_rules_out_is_untested_not_broken(workspace, monke
     managed = str(
         workspace.write(workspace.root / "etc/remit.toml", f"version = 1\n{policy}").parent
     )
-    monkeypatch.setattr("remit.hosts.claude.locations.MANAGED_FOLDER", managed)
-    move = f"import remit.hosts.claude.locations as l; l.MANAGED_FOLDER='{managed}'"
+    monkeypatch.setattr("remit.hosts.common.locations.MANAGED_FOLDER", managed)
+    move = f"import remit.hosts.common.locations as l; l.MANAGED_FOLDER='{managed}'"
     hook = f"{move}; from remit import launch; launch.main([])"
     workspace.guard()
     current = f"{events.ENTRY_VARIABLE}={events.ENTRY_VERSION}"

@@ -15,7 +15,7 @@ CEILING = '[subagents]\nmax_model = "sonnet"\ndefault_effort = "low"\nask = ["ma
 
 @pytest.fixture
 def manage(monkeypatch, tmp_path):
-    monkeypatch.setattr("remit.hosts.claude.locations.MANAGED_FOLDER", str(tmp_path))
+    monkeypatch.setattr("remit.hosts.common.locations.MANAGED_FOLDER", str(tmp_path))
     return lambda text: write(tmp_path / "remit.toml", text)
 
 

@@ -11,7 +11,7 @@ from remit.decide import judge
 from remit.guards.context import Context
 from remit.history.replay import Replay
 from remit.history.selection import select_sessions
-from remit.hosts.claude import locations
+from remit.hosts.common import locations
 from remit.hosts.detection import detect
 from remit.hosts.past import Selection
 from remit.hosts.past_detection import detect_past

@@ -11,30 +11,40 @@ from remit.hosts.claude.setup.registration import EVENTS
 from remit.hosts.claude.tool_effects import EDITING, HARMLESS, READING, REMOTE
 
 PACKAGE = Path(folders.PACKAGE)
-EXEMPT = ("hosts/claude/", "probe/", "damaged.py", "launch.py")
+EXEMPT = ("probe/", "damaged.py", "launch.py")
 TOOLS = {"Agent", "Bash", "Grep", "Monitor", "Task", *EDITING, *HARMLESS, *READING, *REMOTE}
 FIELDS = (
     "hook_event_name", "hookSpecificOutput", "permission_mode", "subagent_type", "tool_name",
     "tool_response", "tool_use_id", "transcript_path",
 )  # fmt: skip
-NAMES = re.compile(
-    rf"^({'|'.join(TOOLS)})$|\b({'|'.join([*EVENTS, *FIELDS])})\b|general-purpose|workflow-subagent"
-    r"|claude-(haiku|sonnet|opus|fable)|ANTHROPIC_|settings(\.local)?\.json"
+# Each pattern, with the folders that may spell it. Other hosts copy Claude Code's hook format.
+NAMES = {
+    rf"^({'|'.join(TOOLS)})$|\b({'|'.join([*EVENTS, *FIELDS])})\b|general-purpose": ("hosts/",),
+    r"workflow-subagent|claude-(haiku|sonnet|opus|fable)|ANTHROPIC_": ("hosts/claude/",),
     # Remit's own switch, its policy files and the list of secrets are the same on every host.
-    r"|CLAUDE_(?!ORCH_GUARD)|\.claude\b(?!/remit\.|\.json)"
-)
+    r"settings(\.local)?\.json|CLAUDE_(?!ORCH_GUARD)|\.claude\b(?!/remit\.|\.json)": (
+        "hosts/claude/",
+        "hosts/common/locations.py",
+        "hosts/copilot/",  # which runs the hooks of Claude Code's settings
+        "hosts/unsupported",
+    ),
+    r"apply_patch|spawn_agent|sandbox_mode|CODEX_|\.codex\b(?!/auth)|\bgpt-\d": ("hosts/codex/",),
+    r"COPILOT_|\.copilot\b": ("hosts/copilot/",),
+}
 
 
-def claudes_names(source):
+def foreign_names(file, source):
     nodes = ast.walk(ast.parse(source))
     texts = [node.value for node in nodes if isinstance(node, ast.Constant)]
-    return [found[0] for text in texts if isinstance(text, str) if (found := NAMES.search(text))]
+    patterns = [pattern for pattern, owners in NAMES.items() if not file.startswith(owners)]
+    names = re.compile("|".join(patterns))
+    return [found[0] for text in texts if isinstance(text, str) if (found := names.search(text))]
 
 
-def test_no_code_outside_the_hosts_folder_names_what_is_claude_codes():
+def test_no_code_outside_a_hosts_folder_names_what_is_that_hosts():
     files = {str(path.relative_to(PACKAGE)): path for path in PACKAGE.rglob("*.py")}
     found = {
-        name: claudes_names(path.read_text("utf-8"))
+        name: foreign_names(name, path.read_text("utf-8"))
         for name, path in files.items()
         if not name.startswith(EXEMPT)
     }
@@ -43,7 +53,15 @@ def test_no_code_outside_the_hosts_folder_names_what_is_claude_codes():
 
 
 @pytest.mark.parametrize(
-    "source", ['tool == "Bash"', 'payload["tool_name"]', 'f"{root}/.claude/agents"', '"PreToolUse"']
+    ("file", "source"),
+    [
+        ("guards/a.py", 'tool == "Bash"'),
+        ("guards/a.py", 'payload["tool_name"]'),
+        ("guards/a.py", '"PreToolUse"'),
+        ("guards/a.py", '"apply_patch"'),
+        ("hosts/codex/a.py", 'f"{root}/.claude/agents"'),
+        ("hosts/claude/a.py", 'environment["CODEX_HOME"]'),
+    ],
 )
-def test_such_a_name_is_noticed(source):
-    assert claudes_names(source)
+def test_such_a_name_is_noticed(file, source):
+    assert foreign_names(file, source)

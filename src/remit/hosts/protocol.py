@@ -1,11 +1,15 @@
-"""What the guards need from a host. Each host is a folder beside this file."""
+"""What the guards need from a host. Each host is a folder beside this file.
+
+A method with a body is optional: the body is the answer of a host that lacks the feature. So a
+small host inherits from these classes, and writes only the rest.
+"""
 
 from collections.abc import Iterator, Mapping
 from typing import Protocol
 
 from msgspec import Struct
 
-from remit.model.agents import Choice, Definition, HostWorktree, Placement
+from remit.model.agents import Choice, Definition, HostWorktree, Placement, Source
 from remit.model.effects import Step
 from remit.model.events import AgentFinished, CallFailed, Event, Json, Spawn, ToolCall, WorkflowCall
 from remit.model.locations import Locations
@@ -27,48 +31,60 @@ class Traits(Struct, frozen=True, kw_only=True):
     message_tool: str  # by which a teammate reports
     write_tool: str  # gives a file its whole contents
     default_agent: str
-    workflow_agent: str  # the type of a workflow's agent that names none
-    own_tiers: tuple[str, ...]  # types whose model the host picks for a reason, as normal names
-    settings_editors: tuple[str, ...]  # types that exist to edit protected files
+    workflow_agent: str = ""  # the type of a workflow's agent that names none
+    own_tiers: tuple[str, ...] = ()  # normal names of types whose model the host picks itself
+    settings_editors: tuple[str, ...] = ()  # types that exist to edit protected files
     context_limit: int  # of a brief, in UTF-16 units
 
 
 class Agents(Protocol):
     """The types that can be started, and what they would run on. An axis is model or effort."""
 
-    def definition(self, agent_type: str) -> Definition | None: ...
+    def definition(self, agent_type: str) -> Definition | None:
+        return None
 
-    def definitions(self) -> list[Definition]: ...
+    def definitions(self) -> list[Definition]:
+        return []
 
     def dropped(self) -> dict[str, str]:
         """Each file that is meant to define a type and does not, with the cause as a clause."""
+        return {}
 
     def choice(self, axis: str, asked: str, agent_type: str, parent: Event) -> Choice:
         """What an agent of this type gets when its parent asks for this, or for nothing."""
+        return Choice("", Source.UNSUPPORTED)
 
     def tier(self, model: str) -> str:
         """That of an alias, or of an id that the user has put behind one. Otherwise empty."""
+        return ""
 
     def with_tiers(self, spawn: Spawn, tiers: dict[str, str]) -> Json:
         """The call's input, asking for these values by axis."""
+        return spawn.input | tiers
 
     def how_to_pin(self, tiers: dict[str, str]) -> str:
         """How the user makes these values the host's own defaults, to follow "To pin them, "."""
+        return "name them in each agent's definition"
 
 
 class Workflows(Protocol):
     def script(self, call: WorkflowCall) -> Workflow | str:
         """The script, or the name of one that is built in. Raises ScriptError."""
+        return call.tool
 
-    def with_script(self, call: WorkflowCall, text: str) -> Json: ...
+    def with_script(self, call: WorkflowCall, text: str) -> Json:
+        return call.input
 
     def cached_results(self, call: WorkflowCall) -> int:
         """How many of its agents need not start, because the call resumes an earlier run."""
+        return 0
 
     def run_of(self, event: Event) -> str:
         """The run that the caller belongs to. Empty if there is none."""
+        return ""
 
-    def logs(self, event: Event, run: str) -> list[object]: ...
+    def logs(self, event: Event, run: str) -> list[object]:
+        return []
 
 
 class Transcripts(Protocol):
@@ -76,9 +92,11 @@ class Transcripts(Protocol):
 
     def failed_calls(self, event: Event) -> set[str] | None:
         """The ids of the caller's recent calls that failed. None if there is no transcript."""
+        return None
 
     def shows_work(self, event: AgentFinished) -> bool:
         """Whether the agent has used a tool, other than to report."""
+        return True
 
 
 class Replies(Protocol):
@@ -86,57 +104,79 @@ class Replies(Protocol):
 
     def transcript(self, event: Event) -> str:
         """Where the calling agent's is, or will be. Empty if that is not known yet."""
+        return ""
 
     def after(self, transcript: str, offset: int) -> Iterator[tuple[int, str, Reply | None]]:
         """Each whole row past the offset: where it ends, and the id and reply that it holds.
 
         Rows that follow each other with one id are one reply, whose usage grows.
         """
+        return iter(())
 
 
 class Placements(Protocol):
     """Which agent started which, and the worktrees that the host made for them."""
 
-    def of(self, agent_id: str, event: Event) -> Placement: ...
+    def of(self, agent_id: str, event: Event) -> Placement:
+        return Placement()
 
     def worktrees(self, event: Event) -> list[HostWorktree]:
         """All that exist in the project's repository, those of other sessions too."""
+        return []
 
     def task(self, event: Event) -> str:
         """What the caller was asked to do. Empty if that is not known."""
+        return ""
 
 
 class Shells(Protocol):
     """How the host starts the shell of each command, which is where a command is confined."""
 
-    tested_versions: tuple[str, ...]
+    tested_versions: tuple[str, ...] = ()
 
     @property
-    def client_process(self) -> int | None: ...
+    def client_process(self) -> int | None:
+        return None
 
     def add_line(self, line: str) -> str | None:
         """At a session's start, has every shell run this first. Gives the file that holds it."""
+        return None
 
     def obstacle(self) -> str | None:
         """What could keep that line from finding a command, as a clause."""
+        return "this host gives Remit no way into a command's shell"
 
     def signature(self, command: str) -> str:
         """The text by which a command is found in the shell's script. A space follows it."""
+        return command
 
     def is_followed(self, call: ToolCall) -> bool:
         """Whether the hook can change this call's command, and will be told of its end."""
+        return False
 
     def transcript(self, event: Event) -> str:
         """The caller's."""
+        return ""
 
     def failed_calls(self, transcript: str) -> set[str]:
         """By their ids. A call that the user stops ends in no event, but is among these."""
+        return set()
 
     def exit_code(self, event: CallFailed) -> int | None:
         """None if the command never started."""
+        return None
 
     def permission_rule(self, prefix: str) -> str:
         """The user's rule that allows the commands which start so."""
+        return ""
+
+
+class _Absent(Agents, Workflows, Transcripts, Replies, Placements):
+    pass
+
+
+class _NoShells(Shells):
+    pass
 
 
 class Host(Protocol):
@@ -149,37 +189,47 @@ class Host(Protocol):
     def locations(self) -> Locations: ...
 
     @property
-    def agents(self) -> Agents: ...
+    def agents(self) -> Agents:
+        return _Absent()
 
     @property
-    def workflows(self) -> Workflows: ...
+    def workflows(self) -> Workflows:
+        return _Absent()
 
     @property
-    def transcripts(self) -> Transcripts: ...
+    def transcripts(self) -> Transcripts:
+        return _Absent()
 
     @property
-    def replies(self) -> Replies: ...
+    def replies(self) -> Replies:
+        return _Absent()
 
     @property
-    def placements(self) -> Placements: ...
+    def placements(self) -> Placements:
+        return _Absent()
 
     @property
-    def shells(self) -> Shells: ...
+    def shells(self) -> Shells:
+        return _NoShells()
 
     @property
     def version(self) -> str:
         """Empty if it is not known."""
+        return ""
 
     @property
-    def is_headless(self) -> bool: ...
+    def is_headless(self) -> bool:
+        return False
 
     @property
     def reports_call_ends(self) -> bool:
         """Whether the hook is told how commands and edits end. Old registrations leave that out."""
+        return False
 
     @property
     def asks_before_launch(self) -> bool:
         """Whether each agent of this session, a workflow's too, has an `AgentLaunching`."""
+        return False
 
     def event(self, payload: object) -> Event:
         """Raises ValueError unless the payload says what happened and to whom."""
@@ -192,9 +242,11 @@ class Host(Protocol):
 
     def is_edit(self, call: ToolCall) -> bool:
         """Whether `edited` can tell what the call makes of its one file."""
+        return False
 
     def edited(self, call: ToolCall, contents: bytes) -> bytes | None:
         """None if the edit does not fit these contents."""
+        return None
 
     def subject(self, tool: str, tool_input: Json) -> str:
         """What a call is about, such as its command or path. Never a file's body or a prompt."""
@@ -204,14 +256,18 @@ class Host(Protocol):
 
     def expects_end(self, call: ToolCall, answer: str) -> bool:
         """Whether the hook has been told of this call's end, unless it was refused."""
+        return False
 
     def protected(self) -> Protected: ...
 
     def is_own_file(self, path: str, event: Event) -> bool:
         """Whether the host has the caller write this resolved path: a plan, a memory, a note."""
+        return False
 
     def scratchpad(self, event: Event) -> str:
         """The folder in which the host tells the caller to keep files. Empty if there is none."""
+        return ""
 
     def rule_against(self, step: Step) -> str | None:
         """The user's own deny rule that a step would escape by running in the sandbox."""
+        return None

@@ -4,8 +4,9 @@ import subprocess
 
 import pytest
 
-from remit.hosts.claude import locations, process
+from remit.hosts.claude import process
 from remit.hosts.claude.definitions import all_definitions, find_definition
+from remit.hosts.common import locations
 from remit.model.names import normal_name
 from tests.hosts.claude.sample_definitions import AWKWARD, NOT_LOADED, TOOLS, definition
 

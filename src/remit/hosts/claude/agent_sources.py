@@ -4,9 +4,9 @@ import os
 
 from remit.base import folders
 from remit.base.repository import ancestors, worktree_of
-from remit.hosts.claude import locations
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
+from remit.hosts.common import locations
 from remit.model.names import normal_name
 
 # A file's path, and what goes before the name of its agent.

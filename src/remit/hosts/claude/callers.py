@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from remit.hosts.claude.payloads import table, text
 from remit.hosts.claude.process import client_arguments
+from remit.hosts.common.payloads import table, text
 from remit.model.events import Caller, Identity, Json
 from remit.model.names import normal_name
 

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from remit.hosts.claude import launches
 from remit.hosts.claude.callers import DEFAULT_AGENT, caller_of
-from remit.hosts.claude.payloads import table, text
+from remit.hosts.common.payloads import table, text
 from remit.model import events
 from remit.model.events import Caller, Event, Identity, Json, ToolCall
 

@@ -4,19 +4,20 @@ import re
 from collections.abc import Mapping
 from functools import cached_property
 
-from remit.hosts.claude import answers, edits, events, launches, permissions, scratch, tools
+from remit.hosts.claude import edits, events, launches, permissions, scratch, tools
 from remit.hosts.claude.agents import WORKFLOW_AGENT, Agents
 from remit.hosts.claude.callers import DEFAULT_AGENT
 from remit.hosts.claude.live_replies import LiveReplies
 from remit.hosts.claude.live_transcripts import LiveTranscripts
 from remit.hosts.claude.locations import locate
-from remit.hosts.claude.payloads import text
 from remit.hosts.claude.placements import Placements
 from remit.hosts.claude.process import client_version
 from remit.hosts.claude.protected import protected
 from remit.hosts.claude.settings import all_settings
 from remit.hosts.claude.shells import Shells
 from remit.hosts.claude.workflows.runs import Workflows
+from remit.hosts.common import answers
+from remit.hosts.common.payloads import text
 from remit.hosts.protocol import Traits
 from remit.model.effects import Step
 from remit.model.events import Event, Json, ToolCall

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from remit.hosts.claude.payloads import table, text
+from remit.hosts.common.payloads import table, text
 from remit.model.events import AgentLaunched, AgentLaunching, Caller, Event, Identity, Json, Spawn
 
 LAUNCHING, LAUNCHED = "RemitLaunching", "RemitLaunched"

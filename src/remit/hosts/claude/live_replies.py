@@ -8,7 +8,7 @@ from contextlib import suppress
 from remit.hosts.claude.live_transcripts import session_folder
 from remit.hosts.claude.past.replies import as_reply
 from remit.hosts.claude.past.rows import LONGEST_ROW, Row, decode
-from remit.hosts.claude.payloads import text
+from remit.hosts.common.payloads import text
 from remit.model.events import Event
 from remit.model.usage import Reply
 

@@ -1,16 +1,13 @@
 """What the last rows of a running session's transcripts say."""
 
-import json
 import os
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 from remit.hosts.claude.events import REPORTING
-from remit.hosts.claude.payloads import table, text
+from remit.hosts.common.payloads import table, text
+from remit.hosts.common.rows import TAIL_BYTES, rows
 from remit.model.events import AgentFinished, Event, Json
-
-TAIL_BYTES = 1 << 20
 
 
 class LiveTranscripts:
@@ -41,19 +38,6 @@ def failed_calls(transcript: str) -> set[str]:
 
 def session_folder(event: Event) -> str:
     return text(event.payload, "transcript_path").removesuffix(".jsonl")
-
-
-def rows(path: str, mark: bytes = b"", most_bytes: int | None = None) -> Iterator[Json]:
-    """The whole rows that hold `mark`, from the file's last bytes or from all of it."""
-    lines = []
-    with suppress(OSError, ValueError), open(path, "rb") as file:
-        if most_bytes:
-            file.seek(max(os.fstat(file.fileno()).st_size - most_bytes, 0))
-        lines = file.read(most_bytes).splitlines()
-    for line in lines:
-        with suppress(ValueError, RecursionError):
-            if mark in line and isinstance(row := json.loads(line), dict):
-                yield row
 
 
 def _blocks(path: str, mark: bytes) -> Iterator[Json]:

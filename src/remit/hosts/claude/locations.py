@@ -1,48 +1,15 @@
 """Where Claude Code keeps a session's configuration."""
 
-import os
 import re
-import sys
 from collections.abc import Mapping
 
-from remit.base import folders
-from remit.base.repository import ancestors, worktree_at
-from remit.model.locations import PROJECT_POLICIES, Locations
-
-# No variable overrides this, or a user could lift the managed policy by setting it.
-MANAGED_FOLDER = (
-    "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
-)
+from remit.hosts.common.locations import locate_from
+from remit.model.locations import Locations
 
 
 def locate(environment: Mapping[str, str], fallback: str = ".") -> Locations:
     """`fallback` is taken for the launch folder where the environment names none."""
-    home = environment.get("HOME") or folders.home()
-    config = os.path.abspath(environment.get("CLAUDE_CONFIG_DIR") or home + "/.claude")
-    launch = os.path.realpath(environment.get("CLAUDE_PROJECT_DIR") or fallback)
-    root = _project_root(launch)
-    policies = (config + "/remit.toml", *(project_file(root, name) for name in PROJECT_POLICIES))
-    return Locations(home, config, MANAGED_FOLDER, launch, root, policies)
-
-
-def project_file(root: str, name: str) -> str:
-    """A linked worktree lacks what git does not track, so there the first checkout's counts."""
-    own = f"{root}/{name}"
-    if os.path.lexists(own) or not (worktree := worktree_at(root)):
-        return own
-    shared = f"{worktree.main_top}/{name}"
-    return shared if os.path.lexists(shared) else own
-
-
-def _project_root(launch: str) -> str:
-    """The nearest folder with a policy, up to the top of the checkout. Outside git, `launch`."""
-    nearest = None
-    for folder in ancestors(launch):
-        if not nearest and any(os.path.lexists(f"{folder}/{name}") for name in PROJECT_POLICIES):
-            nearest = folder
-        if os.path.exists(folder + "/.git"):
-            return nearest or folder
-    return launch
+    return locate_from(environment.get("CLAUDE_PROJECT_DIR") or fallback, environment)
 
 
 def project_slug(folder: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from remit.base.globs import star_matches
-from remit.hosts.claude.payloads import table
+from remit.hosts.common.payloads import table
 from remit.model.commands import denies
 from remit.model.effects import Step
 from remit.model.events import Json

@@ -10,8 +10,9 @@ from msgspec import Struct
 
 from remit.base import repository
 from remit.hosts.claude.live_replies import LiveReplies
-from remit.hosts.claude.live_transcripts import rows, session_folder
-from remit.hosts.claude.payloads import table, text
+from remit.hosts.claude.live_transcripts import session_folder
+from remit.hosts.common.payloads import table, text
+from remit.hosts.common.rows import rows
 from remit.model.agents import HostWorktree, Placement
 from remit.model.events import Event, Json
 from remit.model.locations import Locations

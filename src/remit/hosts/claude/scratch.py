@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from remit.base import paths, repository
 from remit.hosts.claude.locations import project_slug
-from remit.hosts.claude.payloads import text
 from remit.hosts.claude.settings import all_settings
+from remit.hosts.common.payloads import text
 from remit.model.events import Event
 from remit.model.locations import Locations
 from remit.model.names import normal_name

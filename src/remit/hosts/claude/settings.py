@@ -4,7 +4,7 @@ import json
 import os
 
 from remit.base.files import read_text
-from remit.hosts.claude.locations import project_file
+from remit.hosts.common.locations import project_file
 from remit.model.events import Json
 from remit.model.locations import Locations
 

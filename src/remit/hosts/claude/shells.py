@@ -9,9 +9,9 @@ from remit.hosts.claude import rewriters, shell_script
 from remit.hosts.claude.events import ENTRY_VARIABLE
 from remit.hosts.claude.live_transcripts import caller_transcript, failed_calls
 from remit.hosts.claude.matchers import matches
-from remit.hosts.claude.payloads import table, text
 from remit.hosts.claude.plugins import loaded_plugins, session_settings
 from remit.hosts.claude.process import Launch
+from remit.hosts.common.payloads import table, text
 from remit.model.events import CallFailed, Event, Json, ToolCall
 from remit.model.locations import Locations
 

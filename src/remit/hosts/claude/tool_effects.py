@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from remit.hosts import mcp
 from remit.hosts.claude.events import REPORTING
-from remit.hosts.claude.payloads import required
+from remit.hosts.common.payloads import required
 from remit.model import effects
 from remit.model.effects import Effect, Manner
 from remit.model.events import Spawn, ToolCall

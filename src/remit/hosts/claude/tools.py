@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from remit.hosts.claude.callers import DEFAULT_AGENT
 from remit.hosts.claude.events import AGENT_TOOLS, runs_shell
-from remit.hosts.claude.payloads import required
 from remit.hosts.claude.tool_effects import effects_of
+from remit.hosts.common.payloads import required
 from remit.model.effects import Step
 from remit.model.events import Json, ToolCall
 from remit.model.locations import Locations

@@ -14,11 +14,11 @@ from remit.hosts.claude import rewriters
 from remit.hosts.claude.checks import rejection
 from remit.hosts.claude.checks.client import Client, find_client
 from remit.hosts.claude.locations import locate
-from remit.hosts.claude.payloads import table
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
 from remit.hosts.claude.settings import read_settings, settings_files
 from remit.hosts.claude.setup.registration import Entry, entries_in
+from remit.hosts.common.payloads import table
 from remit.model.events import Json
 
 ASK_ADMINISTRATOR = "Ask your administrator to roll out what `remit init --scope managed` prints."

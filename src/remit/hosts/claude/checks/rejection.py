@@ -9,7 +9,7 @@ from typing import Any
 
 from remit.base.files import read_text
 from remit.hosts.claude.events import TOOL_CALLS
-from remit.hosts.claude.payloads import table
+from remit.hosts.common.payloads import table
 from remit.model.events import Json
 
 _TYPES = {

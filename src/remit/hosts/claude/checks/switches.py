@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from remit.hosts.claude.checks.configuration import ASK_ADMINISTRATOR, Configuration, Source
-from remit.hosts.claude.payloads import table
+from remit.hosts.common.payloads import table
 from remit.model.findings import Finding, fault, warning
 
 MAIN_SWITCH = "CLAUDE_ORCH_GUARD"

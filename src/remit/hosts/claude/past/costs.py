@@ -7,8 +7,8 @@ from typing import Annotated, Literal
 
 import msgspec
 
-from remit.hosts.claude.live_transcripts import TAIL_BYTES, rows
 from remit.hosts.claude.models import plain_name
+from remit.hosts.common.rows import TAIL_BYTES, rows
 from remit.model.usage import Dollars, Tally
 
 _Count = Annotated[int, msgspec.Meta(ge=0, le=10**15)]

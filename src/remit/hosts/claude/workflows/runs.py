@@ -5,9 +5,10 @@ import re
 
 from msgspec import Struct
 
-from remit.hosts.claude.live_transcripts import rows, session_folder
-from remit.hosts.claude.payloads import text
+from remit.hosts.claude.live_transcripts import session_folder
 from remit.hosts.claude.workflows.sources import source_of
+from remit.hosts.common.payloads import text
+from remit.hosts.common.rows import rows
 from remit.model.events import Event, Json, WorkflowCall
 from remit.model.locations import Locations
 from remit.model.workflows import Workflow

@@ -1,0 +1,23 @@
+"""Reading a transcript of JSON lines, whose last row may be half written."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+
+from remit.model.events import Json
+
+TAIL_BYTES = 1 << 20
+
+
+def rows(path: str, mark: bytes = b"", most_bytes: int | None = None) -> Iterator[Json]:
+    """The whole rows that hold `mark`, from the file's last bytes or from all of it."""
+    lines = []
+    with suppress(OSError, ValueError), open(path, "rb") as file:
+        if most_bytes:
+            file.seek(max(os.fstat(file.fileno()).st_size - most_bytes, 0))
+        lines = file.read(most_bytes).splitlines()
+    for line in lines:
+        with suppress(ValueError, RecursionError):
+            if mark in line and isinstance(row := json.loads(line), dict):
+                yield row
