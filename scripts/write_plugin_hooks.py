@@ -4,7 +4,8 @@ import json
 from pathlib import Path
 
 from remit.hosts.claude.setup import mod
-from remit.hosts.claude.setup.registration import SKILL_SHELL_EVENT, expected_entries, with_entries
+from remit.hosts.claude.setup.registration import SKILL_SHELL_EVENT, expected_entries
+from remit.hosts.common.entries import with_entries
 
 NEWER_EVENTS = (SKILL_SHELL_EVENT, "PostToolBatch")
 

@@ -35,7 +35,8 @@ def main(arguments: list[str]) -> None:
 def resident_address() -> bytes:
     """This session's socket, in `remit.base.folders.cache()`. Empty to do without a resident."""
     variable = posix.environ.get
-    client, cache = variable(b"CLAUDE_PID", b""), variable(b"XDG_CACHE_HOME", b"")
+    client = variable(b"REMIT_CLIENT_PID") or variable(b"CLAUDE_PID", b"")
+    cache = variable(b"XDG_CACHE_HOME", b"")
     if not cache.startswith(b"/"):
         cache = variable(b"HOME", b"~") + b"/.cache"
     if variable(b"REMIT_RESIDENT") == b"off" or not client.isdigit() or not cache.startswith(b"/"):

@@ -8,7 +8,8 @@ from pathlib import Path
 import pytest
 
 from remit.cli import app, init_report
-from remit.hosts.claude.setup.registration import EVENTS, entries_in
+from remit.hosts.claude.setup.registration import EVENTS
+from remit.hosts.common.entries import entries_in
 from remit.policy.presets import PRESETS, preset_text
 from tests.history.past import PastSession, reply, use
 from tests.hosts.claude.installs import put_command

@@ -10,10 +10,9 @@ import pytest
 
 from remit.doctor import prove
 from remit.doctor.setup import Setup
-from remit.hosts.claude import events
 from remit.hosts.claude.checks import rejection
 from remit.hosts.claude.setup import mod
-from remit.hosts.claude.setup.hook_line import MARK
+from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION, MARK
 from remit.hosts.selection import select_inspection
 from tests.hosts.claude.checks.settings_samples import ACCEPTED, HANDLER, REJECTED
 
@@ -133,7 +132,7 @@ def test_what_a_managed_policy_rules_out_is_untested_not_broken(workspace, monke
     move = f"import remit.hosts.common.locations as l; l.MANAGED_FOLDER='{managed}'"
     hook = f"{move}; from remit import launch; launch.main([])"
     workspace.guard()
-    current = f"{events.ENTRY_VARIABLE}={events.ENTRY_VERSION}"
+    current = f"{ENTRY_VARIABLE}={ENTRY_VERSION}"
     replace_hook(workspace, f'{current} "{sys.executable}" -c "{hook}"', "PreToolUse")
     shell = {**workspace.environment, "CLAUDE_PROJECT_DIR": str(workspace.project)}
     setup = Setup(select_inspection(shell, workspace.client))

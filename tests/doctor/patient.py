@@ -5,8 +5,9 @@ import pytest
 
 from remit.doctor import CHECKS
 from remit.doctor.setup import Setup
-from remit.hosts.claude.setup.registration import expected_entries, with_entries
+from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.common import locations
+from remit.hosts.common.entries import with_entries
 from remit.hosts.selection import select_inspection
 
 

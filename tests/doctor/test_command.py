@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from remit.hosts.claude.setup.hook_line import MARK
+from remit.hosts.common.hook_line import MARK
 
 SCRIPT = Path(sys.executable).with_name("remit")
 

@@ -9,10 +9,7 @@ from remit.hosts.common.payloads import table, text
 from remit.model import events
 from remit.model.events import Caller, Event, Identity, Json, ToolCall
 
-# The registered line says which version it is of, and so which events the hook will be sent.
-ENTRY_VARIABLE, ENTRY_VERSION = "REMIT_HOOK_ENTRY", "2"
-
-# The tools whose ends it is sent, as matchers: under version 1, and now.
+# The tools whose ends the hook is sent, as matchers: under version 1, and now.
 SPAWNS = "Agent|Task|Workflow|Skill"
 SPAWNS_AND_WRITERS = f"{SPAWNS}|Bash|Monitor|Edit|Write|NotebookEdit|mcp__.*"
 

@@ -17,6 +17,7 @@ from remit.hosts.claude.settings import all_settings
 from remit.hosts.claude.shells import Shells
 from remit.hosts.claude.workflows.runs import Workflows
 from remit.hosts.common import answers
+from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION
 from remit.hosts.common.payloads import text
 from remit.hosts.protocol import Traits
 from remit.model.effects import Step
@@ -85,7 +86,7 @@ class ClaudeCode:
 
     @property
     def reports_call_ends(self) -> bool:
-        return self.environment.get(events.ENTRY_VARIABLE) == events.ENTRY_VERSION
+        return self.environment.get(ENTRY_VARIABLE) == ENTRY_VERSION
 
     @property
     def asks_before_launch(self) -> bool:

@@ -12,14 +12,16 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from remit.hosts.claude.events import TOOL_CALLS
-from remit.hosts.claude.setup.hook_line import (
+from remit.hosts.claude.setup.registration import EVENTS, HOOKS
+from remit.hosts.claude.setup.trial import sample_write
+from remit.hosts.common.entries import entries_in
+from remit.hosts.common.hook_line import (
     MISSING_DENIAL,
     MISSING_WARNING,
     hook_line,
     is_hook_line,
 )
-from remit.hosts.claude.setup.registration import EVENTS, entries_in
-from remit.hosts.claude.setup.trial import sample_write, try_command
+from remit.hosts.common.trial import try_command
 from remit.hosts.installation import Trial
 from tests.hosts.claude.installs import Install, put_command
 
@@ -31,7 +33,7 @@ def line_of_missing(monkeypatch):
     def line(event="PreToolUse", scope="local"):
         with monkeypatch.context() as patch:
             patch.setattr(sys, "executable", "/nowhere/python")
-            return hook_line(scope, event)
+            return hook_line(HOOKS, scope, event)
 
     return line
 
@@ -95,7 +97,7 @@ def test_the_off_switch_works_with_remit_missing_except_in_a_roll_out(line_of_mi
 
 
 def test_a_portable_line_finds_remit_on_the_path_or_in_the_users_commands(project, home, tmp_path):
-    line, payload = hook_line("project", "PreToolUse"), sample_write(str(project))
+    line, payload = hook_line(HOOKS, "project", "PreToolUse"), sample_write(str(project))
     assert denial(answer(line, payload, PATH="/nowhere")) == MISSING_DENIAL
     put_command(tmp_path / "my bin")
     assert "read-only" in denial(answer(line, payload, PATH=f"/nowhere:{tmp_path}/my bin"))
@@ -107,13 +109,13 @@ def test_a_portable_line_finds_remit_on_the_path_or_in_the_users_commands(projec
 def test_a_portable_line_never_runs_a_remit_that_the_project_holds(shell, project):
     put_command(project, "/bin/true")
     put_command(project / "bin", "/bin/true")
-    line, payload = hook_line("project", "PreToolUse"), sample_write(str(project))
+    line, payload = hook_line(HOOKS, "project", "PreToolUse"), sample_write(str(project))
     assert denial(answer(line, payload, shell, PATH=".::bin")) == MISSING_DENIAL
 
 
 def test_a_command_that_has_lost_its_python_counts_as_missing(project, tmp_path):
     put_command(tmp_path, "/nowhere/python")
-    line = hook_line("project", "PreToolUse")
+    line = hook_line(HOOKS, "project", "PreToolUse")
     assert denial(answer(line, sample_write(str(project)), PATH=str(tmp_path))) == MISSING_DENIAL
     assert denial(answer(line, sample_write(str(project), None), PATH=str(tmp_path))) is None
 

@@ -17,7 +17,7 @@ from remit.hosts.claude.locations import locate
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
 from remit.hosts.claude.settings import read_settings, settings_files
-from remit.hosts.claude.setup.registration import Entry, entries_in
+from remit.hosts.common.entries import Entry, entries_in
 from remit.hosts.common.payloads import table
 from remit.model.events import Json
 

@@ -7,15 +7,15 @@ from remit.hosts.claude.checks.client import FIRST_CLIENT_WITH_SKILL_SHELL_EVENT
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.events import TOOL_CALLS
 from remit.hosts.claude.matchers import matches
-from remit.hosts.claude.setup.hook_line import is_marked, is_of_version_1
 from remit.hosts.claude.setup.registration import (
     EVENTS,
     EVENTS_OF_VERSION_1,
     SKILL_SHELL_EVENT,
-    Entry,
     expected_entries,
     settings_path,
 )
+from remit.hosts.common.entries import Entry
+from remit.hosts.common.hook_line import is_marked, is_of_version_1
 from remit.model.findings import Finding, fault, ok, warning
 
 _LOST_WITHOUT = {

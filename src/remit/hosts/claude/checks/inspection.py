@@ -9,7 +9,7 @@ from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.checks.samples import samples
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.locations import project_slug
-from remit.hosts.claude.setup.hook_line import PORTABLE_SCOPES, is_of_version_1
+from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_of_version_1
 from remit.hosts.installation import Registration, Roles
 from remit.hosts.protocol import Host
 from remit.model import tiers

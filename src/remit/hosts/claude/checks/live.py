@@ -10,7 +10,7 @@ from remit.base.text import clip
 from remit.hosts.claude.checks import assumptions, capture, live_mod
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.host import ClaudeCode
-from remit.hosts.claude.setup.registration import Entry, with_entries
+from remit.hosts.common.entries import Entry, with_entries
 from remit.hosts.installation import Roles
 from remit.hosts.protocol import Host
 from remit.model.findings import Finding, Level, fault, ok

@@ -7,8 +7,8 @@ from remit.hosts.claude.checks.configuration import Configuration, Source
 from remit.hosts.claude.events import SPAWNING_TOOLS
 from remit.hosts.claude.matchers import matches
 from remit.hosts.claude.rewriters import handlers_before_calls, may_rewrite
-from remit.hosts.claude.setup.registration import Entry
 from remit.hosts.claude.tool_effects import EDITING
+from remit.hosts.common.entries import Entry
 from remit.model.findings import Finding, warning
 
 

@@ -8,10 +8,11 @@ from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.launches import mod_folder
 from remit.hosts.claude.settings import read_settings, settings_files
 from remit.hosts.claude.setup import mod, registration
-from remit.hosts.claude.setup.hook_line import hook_line
-from remit.hosts.claude.setup.registration import entries_in, expected_entries, with_entries
-from remit.hosts.claude.setup.settings_file import SettingsFile
+from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.claude.setup.trial import sample, sample_write
+from remit.hosts.common.entries import entries_in, with_entries
+from remit.hosts.common.hook_line import hook_line
+from remit.hosts.common.hooks_file import HooksFile
 from remit.hosts.installation import Sample
 from remit.hosts.protocol import Host
 from remit.model.events import Json
@@ -35,12 +36,11 @@ class ClaudeInstallation:
         return bool(entries_in(read_settings(path)))
 
     def registering(self, scope: str) -> Edit:
-        file = SettingsFile(registration.settings_path(scope, self.host.locations))
-        return file.changing_to(with_entries(file.settings, expected_entries(scope)))
+        path = registration.settings_path(scope, self.host.locations)
+        return HooksFile(path).registering(expected_entries(scope))
 
     def unregistering(self, path: str) -> Edit:
-        file = SettingsFile(path)
-        return file.changing_to(with_entries(file.settings, []))
+        return HooksFile(path).registering([])
 
     def companions(self, scope: str) -> list[Edit]:
         return mod.edits(scope, self.host.locations)
@@ -59,7 +59,7 @@ class ClaudeInstallation:
         return [
             sample(
                 f"A subagent ({agent_type}) tries to write notes.txt",
-                hook_line(scope, "PreToolUse"),
+                hook_line(registration.HOOKS, scope, "PreToolUse"),
                 sample_write(self.host.locations.root, agent_type),
                 self.host.environment,
             )

@@ -9,7 +9,8 @@ from pathlib import Path
 from remit.base.edits import Edit
 from remit.base.files import read_text
 from remit.hosts.claude.launches import LAUNCHING, mod_folder
-from remit.hosts.claude.setup.hook_line import hook_line
+from remit.hosts.claude.setup.registration import HOOKS
+from remit.hosts.common.hook_line import hook_line
 from remit.model.locations import Locations
 
 MODULE = "hooks/mod.js"
@@ -33,7 +34,7 @@ def files(scope: str) -> dict[str, str]:
     about = "Asks Remit before each agent starts."
     manifest = {"name": f"remit-{scope}", "version": "1.0.0", "description": about}
     return {
-        MODULE: module(hook_line(scope, LAUNCHING)),
+        MODULE: module(hook_line(HOOKS, scope, LAUNCHING)),
         "hooks/hooks.json": json.dumps({"modules": ["./mod.js"]}) + "\n",
         _MANIFEST: json.dumps(manifest, indent=2) + "\n",
     }

@@ -1,4 +1,4 @@
-"""Changing a settings file without losing anything in it."""
+"""Changing the hooks in a JSON file without losing anything in it."""
 
 import json
 import os
@@ -8,10 +8,11 @@ from remit.base.edits import Edit
 from remit.base.errors import RemitError
 from remit.base.files import read_text
 from remit.base.json_text import with_value
+from remit.hosts.common.entries import Entry, with_entries
 from remit.model.events import Json
 
 
-class SettingsFile:
+class HooksFile:
     """Reads the file at once, and refuses one that could not be written back faithfully."""
 
     def __init__(self, path: str) -> None:
@@ -30,8 +31,9 @@ class SettingsFile:
             self._refuse(f"it is not valid JSON ({error})")
         self._check_shape()
 
-    def changing_to(self, settings: Json) -> Edit:
-        """All that does not change stays as it is written."""
+    def registering(self, entries: list[Entry]) -> Edit:
+        """Makes these Remit's only entries. All that does not change stays as it is written."""
+        settings = with_entries(self.settings, entries)
         if settings == self.settings:
             return Edit(self.path, self.text, self.text)
         text = self.text if self.text.strip() else "{}\n"

@@ -1,4 +1,4 @@
-"""The shell line that Claude Code runs for each event.
+"""The shell line that a host runs for each event.
 
 It is a stored format: every later release must recognise it by `MARK` and keep it working. Its
 second half runs when Remit is gone, so that half needs nothing of Remit's.
@@ -9,10 +9,13 @@ import re
 import shlex
 import sys
 
+from msgspec import Struct
+
 from remit.base import folders
 from remit.base.text import shell_word
-from remit.hosts.claude.events import ENTRY_VARIABLE, ENTRY_VERSION, TOOL_CALLS
 
+# The line says which version it is of, and so which events the hook will be sent.
+ENTRY_VARIABLE, ENTRY_VERSION = "REMIT_HOOK_ENTRY", "2"
 MARK = f" # remit-hook/{ENTRY_VERSION}"
 _ANY_RELEASES_MARK = re.compile(r" # remit-hook/[0-9]*\s*$")
 PORTABLE_SCOPES = ("project", "plugin")  # used on other machines, so they name no path
@@ -35,9 +38,18 @@ _MAY_PASS = (
 )
 
 
-def hook_line(scope: str, event: str) -> str:
+class HookTable(Struct, frozen=True):
+    """What Remit registers with one host."""
+
+    events: dict[str, str | None]  # each with its matcher
+    tool_calls: tuple[str, ...] = ("PreToolUse",)  # the events that can be denied
+    variables: tuple[str, ...] = ()  # more for the line to export, each as `NAME=value` in sh
+
+
+def hook_line(table: HookTable, scope: str, event: str) -> str:
+    variables = " ".join([f"{ENTRY_VARIABLE}={ENTRY_VERSION}", *table.variables])
     start = _start_from_path(scope) if scope in PORTABLE_SCOPES else _start_this_install(scope)
-    return f"export {ENTRY_VARIABLE}={ENTRY_VERSION}; {start}; {_when_missing(scope, event)}{MARK}"
+    return f"export {variables}; {start}; {_when_missing(table, scope, event)}{MARK}"
 
 
 def is_marked(command: str) -> bool:
@@ -77,13 +89,13 @@ def _start_from_path(scope: str) -> str:
     )
 
 
-def _when_missing(scope: str, event: str) -> str:
+def _when_missing(table: HookTable, scope: str, event: str) -> str:
     stay_quiet = "exec cat >/dev/null"  # the host counts a hook that leaves its input as failed
     warn = _echo({"systemMessage": MISSING_WARNING})
     steps = ["PATH=/usr/bin:/bin:$PATH"]
-    if event in (*TOOL_CALLS, "SessionStart") and scope != "managed":
+    if event in (*table.tool_calls, "SessionStart") and scope != "managed":
         steps.append(f'[ "$REMIT" = off ] && {stay_quiet}')
-    if event in TOOL_CALLS:
+    if event in table.tool_calls:
         denial = {"permissionDecision": "deny", "permissionDecisionReason": MISSING_DENIAL}
         deny = _echo({"hookSpecificOutput": {"hookEventName": event, **denial}})
         steps.append(f"{_MAY_PASS} && {warn} || {deny}")

@@ -1,0 +1,42 @@
+"""Running a registered command on a made-up call, as a host would."""
+
+import json
+import subprocess
+import tempfile
+from collections.abc import Mapping
+
+from remit.base.files import decode
+from remit.hosts.common.entries import TIMEOUT_SECONDS
+from remit.hosts.common.hook_line import MISSING_DENIAL, MISSING_WARNING
+from remit.hosts.installation import Trial
+from remit.model.events import Json
+
+
+def try_command(command: str, payload: Json, environment: Mapping[str, str]) -> Trial:
+    """Its state goes to a throwaway folder: it leaves no log line, and it sees no pause."""
+    with tempfile.TemporaryDirectory(prefix="remit-") as state:
+        variables = {**environment, "XDG_STATE_HOME": state, "REMIT_RESIDENT": "off"}
+        try:
+            done = subprocess.run(
+                ["/bin/sh", "-c", command],
+                input=json.dumps(payload).encode(),
+                capture_output=True,
+                cwd=payload["cwd"],
+                env=variables,
+                timeout=TIMEOUT_SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            return Trial(fault=f"it gave no answer within {TIMEOUT_SECONDS} seconds")
+    if done.returncode != 0:
+        last_line = decode(done.stderr, "replace").strip().rpartition("\n")[2]
+        return Trial(fault=f"it exited with status {done.returncode}: {last_line}")
+    try:
+        answer = json.loads(done.stdout.strip() or b"{}")
+        specific = answer.get("hookSpecificOutput", {})
+        is_denied = specific.get("permissionDecision") == "deny"
+    except (ValueError, AttributeError):
+        return Trial(fault="it printed something other than one JSON object")
+    reason = specific.get("permissionDecisionReason", "") if is_denied else None
+    # Both texts are part of the stored line, so they never change.
+    is_missing = reason == MISSING_DENIAL or answer.get("systemMessage") == MISSING_WARNING
+    return Trial(reason, is_missing=is_missing)
