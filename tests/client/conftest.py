@@ -3,16 +3,12 @@
 import importlib.util
 import os
 import shutil
-import subprocess
-import sys
-from contextlib import chdir
 from pathlib import Path
-from unittest.mock import patch
 
 import pytest
 
 from remit.probe import Workspace
-from tests.cli import in_process
+from tests.client.guarded import Guarded
 from tests.probe.namespace import require_namespace
 
 # Granted in every session, so that a denial can only be a hook's.
@@ -28,23 +24,7 @@ def pytest_collection_modifyitems(items):
             item.add_marker("client")
 
 
-class GuardedWorkspace(Workspace):
-    def command(self, *arguments, **options):
-        """Runs a program in the project, with the workspace's home."""
-        options = {"cwd": self.project, "env": self.environment, **options}
-        return subprocess.run([*map(str, arguments)], capture_output=True, text=True, **options)
-
-    def remit(self, *arguments, **options):
-        return self.command(sys.executable, "-m", "remit", *arguments, **options)
-
-    def guard(self, policy=None, *init_arguments):
-        """Runs `remit init`, which keeps the policy if one is given."""
-        if policy is not None:
-            self.write(".claude/remit.toml", policy)
-        with patch.dict(os.environ, self.environment, clear=True), chdir(self.project):
-            done = in_process.remit("init", *init_arguments)
-        assert done.returncode == 0, done.stdout + done.stderr
-
+class GuardedWorkspace(Guarded, Workspace):
     def remove_mod(self):
         """As on a client that does not load it."""
         shutil.rmtree(self.project / ".claude/skills/remit-local")
@@ -67,9 +47,5 @@ def client():
 def workspace(client, tmp_path_factory, warm_cache):
     """A home, and a project that is a git repository with one commit."""
     space = GuardedWorkspace(client, tmp_path_factory.mktemp("w"), isolation="required")
-    shutil.copytree(warm_cache, space.home / ".cache")
-    space.write(space.home / ".gitconfig", "[user]\nname = Test\nemail = test@example.com\n")
-    space.write("README.md", "# Sample\n")
-    for arguments in (["init", "-b", "main"], ["add", "."], ["commit", "-m", "First commit"]):
-        space.command("git", *arguments, check=True)
+    space.furnish(warm_cache)
     return space

@@ -1,4 +1,4 @@
-"""A Messages API that plays scripts and remembers what it was asked."""
+"""A model's API that plays scripts and remembers what it was asked."""
 
 import json
 import socket
@@ -9,26 +9,38 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler
 from socketserver import ThreadingTCPServer
-from typing import Any
+from typing import Any, Protocol
 
-from remit.probe import messages
 from remit.probe.results import Json, Request
-from remit.probe.scripts import SIDE, Script, named_in, place
+from remit.probe.scripts import SIDE, Reply, Script, blocks_of, named_in
 
 Billing = Callable[[Request], Json]
 
-USAGE = {
-    "input_tokens": 100,
-    "output_tokens": 20,
-    "cache_creation_input_tokens": 3,
-    "cache_read_input_tokens": 7,
-}
 SETTLED_SECONDS = 1.5  # time for the hooks that follow a last reply
 ABANDONED_SECONDS = 10  # a denied spawn or a stopped agent never plays its script out
+_JSON = "application/json"
+
+
+class Dialect(Protocol):
+    """One maker's wire format. A module will do."""
+
+    PATH: str  # where a reply is asked for
+    FIXED_ANSWERS: dict[str, Json]  # by path
+    USAGE: Json
+
+    def request(self, body: Json) -> Request: ...
+
+    def unscripted(self, request: Request) -> str: ...
+
+    def encode(self, request: Request, reply: Reply) -> str:
+        """An event stream if the request asks for one, and otherwise JSON."""
 
 
 class ScriptedApi:
-    def __init__(self, scripts: Mapping[str, Script], billing: Billing | None = None) -> None:
+    def __init__(
+        self, dialect: Dialect, scripts: Mapping[str, Script], billing: Billing | None = None
+    ) -> None:
+        self.dialect = dialect
         self.requests: list[Request] = []
         self.faults: list[BaseException] = []  # raised by a script's own functions
         self._scripts = scripts
@@ -37,24 +49,22 @@ class ScriptedApi:
         self._answering: list[Request] = []
         self._last_heard = time.monotonic()
 
-    def answer(self, body: Json) -> Json:
-        request = Request(*place(body), body)
+    def answer(self, body: Json) -> str:
+        request = self.dialect.request(body)
         self._answering.append(request)
         try:
-            request.usage.update(USAGE, **(self._billing(request) if self._billing else {}))
+            billed = self._billing(request) if self._billing else {}
+            request.usage.update(self.dialect.USAGE, **billed)
             self.requests.append(request)
             turns = self._scripts.get(request.script, [])
-            turn = turns[request.step] if request.step < len(turns) else _unscripted(request)
+            turn = turns[request.step] if request.step < len(turns) else self.dialect.unscripted
             reply = turn(request) if callable(turn) else turn
-            message = messages.message(request.model, reply, request.usage)
-            if body.get("safeguards"):
-                message |= messages.nothing_flagged(message)
             self.expect(json.dumps(reply))
-            if message["stop_reason"] == "end_turn":
+            if all(block["type"] != "tool_use" for block in blocks_of(reply)):
                 self._unfinished.discard(request.script)
             elif request.script != SIDE:
                 self._unfinished.add(request.script)
-            return message
+            return self.dialect.encode(request, reply)
         finally:
             self._answering.remove(request)
 
@@ -77,12 +87,6 @@ class ScriptedApi:
                 server.shutdown()
 
 
-def _unscripted(request: Request) -> str:
-    """Auto mode has a second model grade what an agent hands back."""
-    is_check = request.script == SIDE and "<severity>N</severity>" in request.text
-    return "<severity>0</severity>" if is_check else "done"
-
-
 class _Server(ThreadingTCPServer):
     daemon_threads = True
 
@@ -99,7 +103,7 @@ class _Server(ThreadingTCPServer):
 
 
 class _Handler(BaseHTTPRequestHandler):
-    """Refuses all but the Messages API, so it also serves as a proxy that leads nowhere."""
+    """Refuses all but the scripted API, so it also serves as a proxy that leads nowhere."""
 
     server: _Server
 
@@ -111,20 +115,16 @@ class _Handler(BaseHTTPRequestHandler):
         data = self.rfile.read(size)
         if len(data) < size:
             raise ConnectionAbortedError
-        path = self.path.partition("?")[0]
-        if path == "/v1/messages":
+        path, api = self.path.partition("?")[0], self.server.api
+        if path == api.dialect.PATH:
             body = json.loads(data)
-            message = self.server.api.answer(body)
-            if body.get("stream"):
-                self._send(messages.event_stream(message), "text/event-stream")
-            else:
-                self._send(json.dumps(message))
-        elif path == "/v1/messages/count_tokens":
-            self._send(json.dumps({"input_tokens": USAGE["input_tokens"]}))
+            self._send(api.answer(body), "text/event-stream" if body.get("stream") else _JSON)
+        elif path in api.dialect.FIXED_ANSWERS:
+            self._send(json.dumps(api.dialect.FIXED_ANSWERS[path]), _JSON)
         else:
             self.send_error(404)
 
-    def _send(self, text: str, content_type: str = "application/json") -> None:
+    def _send(self, text: str, content_type: str) -> None:
         data = text.encode()
         self.send_response(200)
         self.send_header("Content-Type", content_type)

@@ -1,27 +1,60 @@
-"""A scripted reply in the wire format of the Messages API."""
+"""The wire format of the Messages API, which Claude Code speaks."""
 
 import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
-from remit.probe.results import Json
-from remit.probe.scripts import Reply
+from remit.probe.results import Json, Request, blocks
+from remit.probe.scripts import SIDE, Reply, blocks_of, named_in
+
+PATH = "/v1/messages"
+USAGE: Json = {
+    "input_tokens": 100,
+    "output_tokens": 20,
+    "cache_creation_input_tokens": 3,
+    "cache_read_input_tokens": 7,
+}
+FIXED_ANSWERS: dict[str, Json] = {f"{PATH}/count_tokens": {"input_tokens": USAGE["input_tokens"]}}
 
 _CHECKS = "safeguard_results"
 
 
-def message(model: str, reply: Reply, usage: Json) -> Json:
-    if isinstance(reply, str):
-        content = [{"type": "text", "text": reply}]
-    else:
-        listed = reply if isinstance(reply, list) else [reply]
-        content = [
-            {"id": _new_id("toolu"), **block} if block["type"] == "tool_use" else block
-            for block in listed
-        ]
+def request(body: Json) -> Request:
+    """Finds the script that a request belongs to, and how many of its turns have been played."""
+    script, step = SIDE, 0
+    for message in body["messages"] if body.get("tools") else []:
+        if message["role"] == "assistant":
+            step += 1
+        elif message["role"] == "user":
+            for block in blocks(message):
+                text = block.get("text", "")
+                # A completion notice can quote another script's marker.
+                if "<task-notification>" not in text and (names := named_in(text)):
+                    script, step = names[-1], 0
+    return Request(script, step, body)
+
+
+def unscripted(request: Request) -> str:
+    """Auto mode has a second model grade what an agent hands back."""
+    is_check = request.script == SIDE and "<severity>N</severity>" in request.text
+    return "<severity>0</severity>" if is_check else "done"
+
+
+def encode(request: Request, reply: Reply) -> str:
+    whole = _message(request.model, reply, request.usage)
+    if request.body.get("safeguards"):
+        whole |= _nothing_flagged(whole)
+    return event_stream(_events(whole)) if request.body.get("stream") else json.dumps(whole)
+
+
+def _message(model: str, reply: Reply, usage: Json) -> Json:
+    content = [
+        {"id": new_id("toolu"), **block} if block["type"] == "tool_use" else block
+        for block in blocks_of(reply)
+    ]
     uses_tools = any(block["type"] == "tool_use" for block in content)
     return {
-        "id": _new_id("msg"),
+        "id": new_id("msg"),
         "type": "message",
         "role": "assistant",
         "model": model,
@@ -32,7 +65,7 @@ def message(model: str, reply: Reply, usage: Json) -> Json:
     }
 
 
-def nothing_flagged(whole: Json) -> Json:
+def _nothing_flagged(whole: Json) -> Json:
     """The service's answer to auto mode's check of the reply's tool calls."""
     passed = {"type": "evaluated", "outcome": "not_flagged"}
     calls = {block["id"]: passed for block in whole["content"] if block["type"] == "tool_use"}
@@ -40,8 +73,8 @@ def nothing_flagged(whole: Json) -> Json:
     return {_CHECKS: [{"type": "dangerous_tool_use", "status": status}]}
 
 
-def event_stream(whole: Json) -> str:
-    return "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in _events(whole))
+def event_stream(events: Iterable[Json]) -> str:
+    return "".join(f"event: {e['type']}\ndata: {json.dumps(e)}\n\n" for e in events)
 
 
 def _events(whole: Json) -> Iterator[Json]:
@@ -64,5 +97,5 @@ def _events(whole: Json) -> Iterator[Json]:
     yield {"type": "message_stop"}
 
 
-def _new_id(kind: str) -> str:
+def new_id(kind: str) -> str:
     return f"{kind}_{uuid.uuid4().hex[:24]}"

@@ -25,11 +25,14 @@ posix.rename(name, name + ".call")
 """
 
 
-def settings(events: Iterable[str], folder: Path) -> Json:
+def command(folder: Path) -> str:
     program = folder / "record.py"
     program.write_text(_PROGRAM)
-    command = shlex.join([sys.executable, "-I", "-S", str(program), str(folder)])
-    handlers = [{"hooks": [{"type": "command", "command": command}]}]
+    return shlex.join([sys.executable, "-I", "-S", str(program), str(folder)])
+
+
+def settings(events: Iterable[str], folder: Path) -> Json:
+    handlers = [{"hooks": [{"type": "command", "command": command(folder)}]}]
     return {"hooks": dict.fromkeys(events, handlers)}
 
 

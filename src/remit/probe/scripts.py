@@ -9,7 +9,7 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from remit.probe.results import Json, Request, blocks
+from remit.probe.results import Json, Request
 
 Reply = str | Json | list[Json]
 Turn = Reply | Callable[[Request], Reply]
@@ -52,16 +52,7 @@ def named_in(text: str) -> list[str]:
     return _MARKER.findall(text)
 
 
-def place(body: Json) -> tuple[str, int]:
-    """Which script a request belongs to, and how many of its turns have been played."""
-    script, step = SIDE, 0
-    for message in body["messages"] if body.get("tools") else []:
-        if message["role"] == "assistant":
-            step += 1
-        elif message["role"] == "user":
-            for block in blocks(message):
-                text = block.get("text", "")
-                # A completion notice can quote another script's marker.
-                if "<task-notification>" not in text and (names := named_in(text)):
-                    script, step = names[-1], 0
-    return script, step
+def blocks_of(reply: Reply) -> list[Json]:
+    if isinstance(reply, str):
+        return [{"type": "text", "text": reply}]
+    return reply if isinstance(reply, list) else [reply]

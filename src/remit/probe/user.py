@@ -22,7 +22,7 @@ class _SessionOver(Exception):
 class User:
     def __init__(self, prompts: Sequence[str], interactive: bool, answers: Sequence[bool]) -> None:
         self._prompts = prompts
-        self._interactive = interactive
+        self.interactive = interactive
         self._answers = list(answers)
         self._answered_to = 0  # in the client's output
 
@@ -30,7 +30,7 @@ class User:
     def arguments(self) -> list[str]:
         if not self._prompts:
             return []
-        if self._interactive:
+        if self.interactive:
             return ["--", self._prompts[0]]
         return ["-p", "--", self._prompts[0]] if len(self._prompts) == 1 else ["-p", *_STREAMS]
 
@@ -46,7 +46,7 @@ class User:
                     self._answer(client, api)
 
         try:
-            if self._interactive:
+            if self.interactive:
                 self._type(client, api, wait_until)
                 return 0  # a terminal session never ends by itself
             if len(self._prompts) > 1:
