@@ -10,9 +10,10 @@ import typer
 from remit.cli import app
 from remit.policy.validation import validate
 from tests.cli.in_process import remit
+from tests.sandbox.machine import require_overlays
 
 TOP = Path(__file__).parents[1]
-PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/*.md"))]
+PAGES = [TOP / "README.md", *sorted(TOP.glob("docs/**/*.md"))]
 FENCE = re.compile(r"^ *```(\w*)\n(.*?)^ *```", re.MULTILINE | re.DOTALL)
 POLICY_TABLE = re.compile(r"^ *(mode =|\[(main|subagents|budget|agent\..*)\])", re.M)
 CHECK = re.compile(r"^remit (check .*?) +# (passes|denied|runs confined)$", re.MULTILINE)
@@ -48,11 +49,11 @@ def test_each_policy_is_valid(name, text):
 
 @pytest.mark.parametrize(("policy", "command", "verdict"), list(shown_verdicts()))
 def test_each_verdict_that_is_shown_is_the_real_one(guard, policy, command, verdict):
+    if verdict == "runs confined":
+        require_overlays()
     guard.policy(policy)
     done = remit(*shlex.split(command))
-    assert done.returncode == {"passes": 0, "denied": 1, "runs confined": 1}[verdict], (
-        done.stdout + done.stderr
-    )
+    assert done.stdout.startswith(verdict), done.stdout + done.stderr
 
 
 @each_page

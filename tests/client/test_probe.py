@@ -36,7 +36,7 @@ def test_the_client_counts_what_the_api_billed(workspace):
 
 
 def test_the_example_in_the_manual_passes(client, pytestconfig):
-    manual = (pytestconfig.rootpath / "docs/testing-hooks.md").read_text()
+    manual = (pytestconfig.rootpath / "docs/dev/testing-hooks.md").read_text()
     example = manual.partition("```python\n")[2].partition("```")[0]
     names = {}
     exec(example.replace('shutil.which("claude")', "None"), names)

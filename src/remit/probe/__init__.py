@@ -5,7 +5,7 @@
         result = workspace.run([spawn("scout")], {"scout": [bash("touch x"), "my report"]})
         assert result.outcomes("scout")[0].is_error
 
-See docs/testing-hooks.md.
+See docs/dev/testing-hooks.md.
 """
 
 from remit.probe.results import HookCall, Outcome, Request, Result

@@ -1,4 +1,4 @@
-"""What programs do, as the tables and their handlers describe it. See docs/programs.md."""
+"""What programs do, as the tables and their handlers describe it. See docs/dev/programs.md."""
 
 from remit.programs.call import Call
 from remit.programs.catalog import find_entry

@@ -1,4 +1,4 @@
-"""A program's entry in the tables, as the parser and the engine use it. See docs/programs.md."""
+"""A program's entry in the tables, as the parser and the engine use it."""
 
 from enum import StrEnum
 
@@ -8,27 +8,27 @@ from msgspec import Struct
 class Kind(StrEnum):
     """What a program does with the value of an option, or with an operand."""
 
-    TEXT = "text"
+    TEXT = "text"  # harmless, as is a path of which only the name is used
     NUMBER = "number"
-    WORDS = "words"
+    WORDS = "words"  # an option's words up to `;`, left to a handler
     READ = "read"
-    READ_TREE = "read-tree"
-    SEARCH = "search"
+    READ_TREE = "read-tree"  # a tree is a folder and all below it
+    SEARCH = "search"  # read-tree, of the current folder if none is given
     WRITE = "write"
-    OUTPUT = "output"
+    OUTPUT = "output"  # write, but `-` is standard output
     WRITE_TREE = "write-tree"
-    EDIT = "edit"
-    AMEND = "amend"
+    EDIT = "edit"  # read and amend
+    AMEND = "amend"  # a write that keeps what is there, and so passes a claim
     AMEND_TREE = "amend-tree"
-    REMOVE = "remove"
+    REMOVE = "remove"  # a write to a link itself, not its target
     REMOVE_TREE = "remove-tree"
     NEW_FOLDER = "new-folder"
-    SOME_FILES = "some-files"
-    FOLDER = "folder"
-    NAME_GLOB = "name-glob"
-    CODE = "code"
-    COMMAND = "command"
-    OPAQUE_COMMAND = "opaque-command"
+    SOME_FILES = "some-files"  # a folder in which files of unknown names are written
+    FOLDER = "folder"  # where later paths start, as in `git -C`
+    NAME_GLOB = "name-glob"  # picks the files to read, as in `--include=.env*`
+    CODE = "code"  # gets run, and so is unproven
+    COMMAND = "command"  # with the remaining operands, judged in its turn
+    OPAQUE_COMMAND = "opaque-command"  # the same, for an unproven runner such as sudo
 
 
 Choices = tuple[str, ...]  # a table writes them as `{json,yaml,+*}`
@@ -55,7 +55,7 @@ class Order(StrEnum):
     ANYWHERE = "anywhere"
     FIRST = "first"
     PLATFORM = "platform"  # anywhere with GNU's getopt, first with BSD's
-    NONE = "none"
+    NONE = "none"  # every word is left to a handler
 
 
 class Repeat(StrEnum):

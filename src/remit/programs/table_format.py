@@ -1,4 +1,16 @@
-"""The tables as they are written, and their translation into entries."""
+"""The tables as they are written, and their translation into entries.
+
+An option is written as its spellings, of which the first is its name in handlers:
+
+    -r|--repeat          no value
+    -n=  -o=write        a value, attached or in the next word: text, or of that `Kind`
+    --color=?  -i=?write an optional value, which must be attached
+    --rawfile=text+read  several values
+    -NUM                 a number, as in -5
+    @diff                those of `diff` in the file's [option_sets]; a later spelling wins
+
+`operands` is a row of kinds, such as "text read...", where ? is optional and ... is any number.
+"""
 
 import re
 import tomllib
@@ -33,38 +45,40 @@ class _SharedKeys(msgspec.Struct, forbid_unknown_fields=True):
     """The keys that both a program and a case may have."""
 
     operands: str | None = None
-    effect: EffectName | list[EffectName] | None = None
-    reason: str = ""
-    advice: str = ""
+    effect: EffectName | list[EffectName] | None = None  # void once a subcommand is chosen
+    reason: str = ""  # ends the sentence "WORD ..."
+    advice: str = ""  # a sentence on what to do instead
 
 
 class CaseTable(_SharedKeys):
-    given: str = msgspec.field(default="", name="with")
-    without: str = ""
-    count: str = "0+"
+    """An exception. For the effect and for the operands, the first case that applies wins."""
+
+    given: str = msgspec.field(default="", name="with")  # any of these options
+    without: str = ""  # none of these
+    count: str = "0+"  # of operands
 
 
 class ProgramTable(_SharedKeys):
     aliases: list[str] = []
-    gnu: bool = False
+    gnu: bool = False  # also known with a g in front
     options: str = ""
-    global_options: str = ""
-    any_option: bool = False
-    any_option_but: str = ""
-    unknown_words: bool = False
-    clusters: bool | Literal["detached"] = True
-    dashless: bool = False
+    global_options: str = ""  # they hold for every subcommand too
+    any_option: bool = False  # no argument makes it write, so list only options that take values
+    any_option_but: str = ""  # unlisted options pass unless they hold one of these pieces
+    unknown_words: bool = False  # words that cannot be known pass, but options must be listed
+    clusters: bool | Literal["detached"] = True  # detached: each letter's value is a later word
+    dashless: bool = False  # a first word such as `xf` is a detached cluster
     unlisted_advice: str = ""
     cases: list[CaseTable] = []
     commands: dict[str, "ProgramTable"] = {}
-    handler: str = ""
-    last_handler: str = ""
+    handler: str = ""  # runs after the table's effects, and before a subcommand's
+    last_handler: str = ""  # runs after the subcommand's
     passes: list[str] = []
     fails: list[str] = []
     # A subcommand that leaves one of these out has its parent's.
-    abbreviations: bool | None = None
+    abbreviations: bool | None = None  # then list every long option, the writing ones too
     order: Order | None = None
-    alone: str | None = None
+    alone: str | None = None  # harmless as the only argument, like --help and --version
     unlisted: Literal["unproven", "forbidden"] | None = None
 
 

@@ -1,4 +1,4 @@
-"""Works out what a shell command would do, without running it. See docs/shell.md."""
+"""Works out what a shell command would do, without running it. See docs/dev/programs.md."""
 
 from remit.shell.interpret.interpreter import analyse
 from remit.shell.interpret.simple import BUILTINS

@@ -1,4 +1,12 @@
-"""Patterns over the words of a command, such as `docker compose down -v|--volumes`."""
+"""Patterns over the words of a command, such as `docker compose down -v|--volumes`.
+
+compose down    the first operands; options, NAME=value and +toolchain are passed over
+a|b  db:*       either word; any text for the *
+@docker  $      a word of that entry in [names]; a word that cannot be known
+...             any operands
+-v  --down=all  an option anywhere, also in a cluster or with its value in the next word
+!--sql          only if this option or operand is absent
+"""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -24,9 +24,9 @@ class RuleTable(Struct, forbid_unknown_fields=True):
     misses: list[str]
     reason: str = ""
     advice: str = ""
-    says: str = ""
-    picked_by: list[str] = []
-    flags: str = ""
+    says: str = ""  # a regular expression that starts a statement in the arguments or input
+    picked_by: list[str] = []  # one of these supplies the operands, by a pipe or $(...)
+    flags: str = ""  # for "runs", whose next operand is a command: the options with no value
 
 
 class HazardTable(Struct, forbid_unknown_fields=True):
