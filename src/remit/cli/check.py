@@ -36,7 +36,9 @@ def check(
     caller: Annotated[
         str, typer.Option("--as", metavar="main|TYPE", help="Who makes the call.")
     ] = USUAL_TRAITS.default_agent,
-    tool: Annotated[str | None, typer.Option(help="A tool's name, instead of a command.")] = None,
+    tool: Annotated[
+        str | None, typer.Option(metavar="NAME", help="A tool, instead of a command.")
+    ] = None,
     input_json: Annotated[
         str | None, typer.Option("--input", metavar="JSON", help="That tool's input.")
     ] = None,

@@ -37,7 +37,10 @@ def log(
         typer.Option(metavar="TYPE|ID", help="One type (`main`, `plugin:*`), or an agent's id."),
     ] = None,
     verdict: Annotated[
-        list[Outcome] | None, typer.Option(case_sensitive=False, help="Only these; repeatable.")
+        list[Outcome] | None,
+        typer.Option(
+            case_sensitive=False, metavar="NAME", help=f"Only {', '.join(Outcome)}; repeatable."
+        ),
     ] = None,
     project: options.Project = None,
     everywhere: options.Everywhere = False,
