@@ -2,7 +2,8 @@
 
 from collections.abc import Mapping
 
-from remit.hosts.claude.settings import read_settings, settings_files
+from remit.hosts.claude.settings import settings_files
+from remit.hosts.common.settings import read_settings
 from remit.model import tiers
 from remit.model.locations import Locations
 

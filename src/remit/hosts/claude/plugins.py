@@ -9,7 +9,8 @@ from msgspec import Struct
 
 from remit.hosts.claude.locations import locate
 from remit.hosts.claude.process import Launch
-from remit.hosts.claude.settings import read_settings, settings_files
+from remit.hosts.claude.settings import settings_files
+from remit.hosts.common.settings import read_settings
 from remit.model.events import Json
 
 _MANIFEST = "/.claude-plugin/plugin.json"

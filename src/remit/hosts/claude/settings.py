@@ -1,10 +1,9 @@
 """Reading Claude Code's settings files."""
 
-import json
 import os
 
-from remit.base.files import read_text
 from remit.hosts.common.locations import project_file
+from remit.hosts.common.settings import read_settings
 from remit.model.events import Json
 from remit.model.locations import Locations
 
@@ -24,15 +23,6 @@ def settings_files(locations: Locations) -> list[tuple[str, str]]:
         if name.endswith(".json"):
             files.append(("managed", f"{drop_ins}/{name}"))
     return files
-
-
-def read_settings(path: str) -> Json:
-    """Empty for a file that the client would not use either."""
-    try:
-        settings = json.loads(read_text(path))
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return settings if isinstance(settings, dict) else {}
 
 
 def all_settings(locations: Locations) -> list[Json]:

@@ -1,9 +1,10 @@
 """Remit's entries among the `hooks` of a JSON file."""
 
 import copy
+import re
 from typing import Any, NamedTuple
 
-from remit.hosts.common.hook_line import HookTable, hook_line, is_hook_line
+from remit.hosts.common.hook_line import HookTable, hook_line, is_hook_line, is_marked
 from remit.model.events import Json
 
 TIMEOUT_SECONDS = 60
@@ -25,7 +26,7 @@ def entries_for(table: HookTable, scope: str) -> list[Entry]:
     for event, matcher in table.events.items():
         command = hook_line(table, scope, event)
         handler = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
-        if event in table.tool_calls:
+        if event in table.tool_calls and table.blocks_on_failure:
             handler["onFailure"] = "block"  # or a hook that is killed lets the call through
         entries.append(Entry(event, matcher, handler))
     return entries
@@ -37,9 +38,9 @@ def entries_in(settings: Json) -> list[Entry]:
     return [
         Entry(event, group.get("matcher"), handler)
         for event, groups in (hooks.items() if isinstance(hooks, dict) else ())
-        for group in _tables(groups)
-        for handler in _tables(group.get("hooks"))
-        if _is_ours(handler)
+        for group in tables(groups)
+        for handler in tables(group.get("hooks"))
+        if is_ours(handler)
     ]
 
 
@@ -64,17 +65,28 @@ def with_entries(settings: Json, entries: list[Entry]) -> Json:
     return settings
 
 
+def are_outdated(entries: list[Entry], expected: list[Entry]) -> bool:
+    """Whether Remit wrote any of these otherwise than this install would."""
+    written = {_any_python(entry.command) for entry in entries if is_marked(entry.command)}
+    return not written <= {_any_python(entry.command) for entry in expected}
+
+
+def _any_python(command: str) -> str:
+    """An environment's `python` and `python3` are one program."""
+    return re.sub(r"/python[\d.]*", "/python", command)
+
+
 def _remains_without_ours(group: Any) -> bool:
-    if not isinstance(group, dict) or not any(map(_is_ours, _tables(group.get("hooks")))):
+    if not isinstance(group, dict) or not any(map(is_ours, tables(group.get("hooks")))):
         return True
-    group["hooks"] = [handler for handler in group["hooks"] if not _is_ours(handler)]
+    group["hooks"] = [handler for handler in group["hooks"] if not is_ours(handler)]
     return bool(group["hooks"])
 
 
-def _is_ours(handler: object) -> bool:
+def is_ours(handler: object) -> bool:
     command = handler.get("command") if isinstance(handler, dict) else None
     return isinstance(command, str) and is_hook_line(command)
 
 
-def _tables(value: object) -> list[Json]:
+def tables(value: object) -> list[Json]:
     return [item for item in value if isinstance(item, dict)] if isinstance(value, list) else []

@@ -44,12 +44,14 @@ class HookTable(Struct, frozen=True):
     events: dict[str, str | None]  # each with its matcher
     tool_calls: tuple[str, ...] = ("PreToolUse",)  # the events that can be denied
     variables: tuple[str, ...] = ()  # more for the line to export, each as `NAME=value` in sh
+    opening: str = ""  # what the line starts with
+    blocks_on_failure: bool = True
 
 
 def hook_line(table: HookTable, scope: str, event: str) -> str:
     variables = " ".join([f"{ENTRY_VARIABLE}={ENTRY_VERSION}", *table.variables])
     start = _start_from_path(scope) if scope in PORTABLE_SCOPES else _start_this_install(scope)
-    return f"export {variables}; {start}; {_when_missing(table, scope, event)}{MARK}"
+    return f"{table.opening}export {variables}; {start}; {_when_missing(table, scope, event)}{MARK}"
 
 
 def is_marked(command: str) -> bool:

@@ -2,6 +2,7 @@
 
 import json
 import os
+from collections.abc import Callable
 from typing import Any, NoReturn
 
 from remit.base.edits import Edit
@@ -31,9 +32,11 @@ class HooksFile:
             self._refuse(f"it is not valid JSON ({error})")
         self._check_shape()
 
-    def registering(self, entries: list[Entry]) -> Edit:
+    def registering(
+        self, entries: list[Entry], place: Callable[[Json, list[Entry]], Json] = with_entries
+    ) -> Edit:
         """Makes these Remit's only entries. All that does not change stays as it is written."""
-        settings = with_entries(self.settings, entries)
+        settings = place(self.settings, entries)
         if settings == self.settings:
             return Edit(self.path, self.text, self.text)
         text = self.text if self.text.strip() else "{}\n"

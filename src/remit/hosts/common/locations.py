@@ -8,6 +8,7 @@ from remit.base import folders
 from remit.base.repository import ancestors, worktree_at
 from remit.model.locations import PROJECT_POLICIES, Locations
 
+CONFIG_VARIABLE = "CLAUDE_CONFIG_DIR"  # moves the user's policy
 # No variable overrides this, or a user could lift the managed policy by setting it.
 MANAGED_FOLDER = (
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
@@ -16,7 +17,7 @@ MANAGED_FOLDER = (
 
 def locate_from(launch: str, environment: Mapping[str, str]) -> Locations:
     home = environment.get("HOME") or folders.home()
-    config = os.path.abspath(environment.get("CLAUDE_CONFIG_DIR") or home + "/.claude")
+    config = os.path.abspath(environment.get(CONFIG_VARIABLE) or home + "/.claude")
     launch = os.path.realpath(launch)
     root = _project_root(launch)
     policies = (config + "/remit.toml", *(project_file(root, name) for name in PROJECT_POLICIES))

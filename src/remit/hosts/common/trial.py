@@ -12,13 +12,15 @@ from remit.hosts.installation import Trial
 from remit.model.events import Json
 
 
-def try_command(command: str, payload: Json, environment: Mapping[str, str]) -> Trial:
+def try_command(
+    command: str, payload: Json, environment: Mapping[str, str], shell: str = "/bin/sh"
+) -> Trial:
     """Its state goes to a throwaway folder: it leaves no log line, and it sees no pause."""
     with tempfile.TemporaryDirectory(prefix="remit-") as state:
         variables = {**environment, "XDG_STATE_HOME": state, "REMIT_RESIDENT": "off"}
         try:
             done = subprocess.run(
-                ["/bin/sh", "-c", command],
+                [shell, "-c", command],
                 input=json.dumps(payload).encode(),
                 capture_output=True,
                 cwd=payload["cwd"],

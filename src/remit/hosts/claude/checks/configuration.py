@@ -16,9 +16,10 @@ from remit.hosts.claude.checks.client import Client, find_client
 from remit.hosts.claude.locations import locate
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
-from remit.hosts.claude.settings import read_settings, settings_files
+from remit.hosts.claude.settings import settings_files
 from remit.hosts.common.entries import Entry, entries_in
 from remit.hosts.common.payloads import table
+from remit.hosts.common.settings import read_settings
 from remit.model.events import Json
 
 ASK_ADMINISTRATOR = "Ask your administrator to roll out what `remit init --scope managed` prints."

@@ -1,6 +1,5 @@
 """Is the hook registered, once, for every event that the policy needs?"""
 
-import re
 from collections.abc import Iterator
 
 from remit.hosts.claude.checks.client import FIRST_CLIENT_WITH_SKILL_SHELL_EVENT
@@ -14,8 +13,8 @@ from remit.hosts.claude.setup.registration import (
     expected_entries,
     settings_path,
 )
-from remit.hosts.common.entries import Entry
-from remit.hosts.common.hook_line import is_marked, is_of_version_1
+from remit.hosts.common.entries import Entry, are_outdated
+from remit.hosts.common.hook_line import is_of_version_1
 from remit.model.findings import Finding, fault, ok, warning
 
 _LOST_WITHOUT = {
@@ -108,16 +107,9 @@ def _short_timeouts(config: Configuration, deadline: float) -> Iterator[Finding]
 
 def _outdated(config: Configuration) -> Iterator[Finding]:
     for source in config.registrations:
-        current = {_any_python(entry.command) for entry in expected_entries(source.scope)}
-        written = {_any_python(one.command) for one in source.entries if is_marked(one.command)}
-        if not written <= current:
+        if are_outdated(source.entries, expected_entries(source.scope)):
             yield warning(
                 f"The entries in {config.shown(source.path)} are not the ones that this install "
                 "writes: they are older, edited, or start another copy of Remit.",
                 source.repair,
             )
-
-
-def _any_python(command: str) -> str:
-    """An environment's `python` and `python3` are one program."""
-    return re.sub(r"/python[\d.]*", "/python", command)

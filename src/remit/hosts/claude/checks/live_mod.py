@@ -4,10 +4,10 @@ from pathlib import Path
 
 from remit.base.files import read_text
 from remit.hosts.claude.agents import WORKFLOW_AGENT
-from remit.hosts.claude.checks.assumptions import DEFAULT_MODEL
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.launches import is_mod_loaded
 from remit.hosts.claude.setup import mod
+from remit.hosts.common.live import DEFAULT_MODEL
 from remit.hosts.installation import Roles
 from remit.model.findings import Finding, Level
 from remit.probe import Result, Workspace, call, marker

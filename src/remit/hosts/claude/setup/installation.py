@@ -6,13 +6,14 @@ from remit.base.edits import Edit
 from remit.hosts.claude.callers import DEFAULT_AGENT
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.launches import mod_folder
-from remit.hosts.claude.settings import read_settings, settings_files
+from remit.hosts.claude.settings import settings_files
 from remit.hosts.claude.setup import mod, registration
 from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.claude.setup.trial import sample, sample_write
 from remit.hosts.common.entries import entries_in, with_entries
 from remit.hosts.common.hook_line import hook_line
 from remit.hosts.common.hooks_file import HooksFile
+from remit.hosts.common.settings import read_settings
 from remit.hosts.installation import Sample
 from remit.hosts.protocol import Host
 from remit.model.events import Json

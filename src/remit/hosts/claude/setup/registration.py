@@ -5,9 +5,9 @@ from pathlib import Path
 from remit.hosts.claude.events import SPAWNS, SPAWNS_AND_WRITERS, TOOL_CALLS
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
-from remit.hosts.claude.settings import read_settings
 from remit.hosts.common.entries import Entry, entries_for, entries_in
 from remit.hosts.common.hook_line import HookTable
+from remit.hosts.common.settings import read_settings
 from remit.model.locations import Locations
 
 # Each event with its matcher. All are registered whatever the policy says, as it can change later.
