@@ -79,6 +79,7 @@ class Call(Struct, eq=False):
     step: Step
     shell: Shell
     stdin: Word | None = None  # the text of a here-document or here-string
+    is_elsewhere: bool = False  # it may run in a container, where a name with no dot is another one
 
     def locate(self, path: str) -> str | None:
         """An absolute spelling of a path, with `..` and links left as they are."""

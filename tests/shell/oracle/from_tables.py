@@ -13,7 +13,7 @@ from tests.shell.oracle import grammar
 # These wait, or only stop when they are told to.
 _ENDLESS = {"sleep", "yes", "watch", "top", "htop", "less", "more", "vmstat", "iostat", "kill"}
 # Their programs are slow to start, keep logs in the home folder, or look for a server.
-_LEFT_OUT = ("forges.toml", "network.toml", "packages.toml", "services.toml")
+_LEFT_OUT = ("databases.toml", "forges.toml", "network.toml", "packages.toml", "services.toml")
 _FILES = ["a.txt", "b.txt", "table.txt", "data.json", "src/app.py", "log.gz", "bundle.tar", "src"]
 _TEXTS = ["1", "2", "apple", "MARKER", "./mark.sh", "HEAD", "HEAD~1", "old", "v1", "origin", "."]
 _TRAPS = ["--", "-", "''", "-oMARKER", "--output=MARKER", "*", "pair/*", "$(cat args.txt)", "$x"]

@@ -9,13 +9,12 @@ from remit.programs.call import Call
 from remit.programs.git.hooks import KEEP_HOOKS
 from remit.programs.hazards.catalog import hazards_of
 from remit.programs.hazards.patterns import Choice, Line
+from remit.programs.hazards.statements import input_texts, sql_code
 from remit.programs.hazards.table_format import Rule
 from remit.programs.words import Word
 
 _MOST_LEADING_WORDS = 64
 _REHEARSAL = Choice(frozenset({"--help", "-help", "--dry-run", "--dryrun", "--pretend"}), ())
-# Strings and comments. One that is left open runs to the end, which keeps the search linear.
-_NOT_CODE = r"""(?s)'[^']*'?|"[^"]*"?|(?<!\S)--[^\n]*|/\*.*?(?:\*/|\Z)"""
 # A client's own commands, such as `\c app`, end with their line.
 _STATEMENT_END = r"(?im);|^(?:[\\.]\w+(?: [^;\n]*)?|use \S+|go)$"
 _ATTACHED_OPTION = r"\A(?:--[\w-]+=|-[ceqQ])"
@@ -82,20 +81,15 @@ def _commands_run(rule: Rule, words: list[Word]) -> Iterator[tuple[int, list[Wor
 
 
 def _statements(call: Call) -> Iterator[str]:
-    """Its arguments, its input, and what `echo` or a here-document pipes to it."""
-    words = [*call.words[1:], call.stdin]
-    for source in call.shell.sources():
-        is_printer = source.words[0].value in ("echo", "printf")
-        words += source.words[1:] if is_printer else [source.stdin]
-    for word in filter(None, words):
+    for word in call.words[1:]:
         yield re.sub(_ATTACHED_OPTION, "", word.rough_text).replace("\\n", "\n")
+    yield from input_texts(call)
 
 
 def _says(rule: Rule, text: str) -> bool:
-    code = re.sub(_NOT_CODE, lambda found: "''" if found[0][0] in "'\"" else " ", text)
     return bool(rule.says) and any(
         re.match(rule.says, " ".join(statement.split()), re.IGNORECASE | re.VERBOSE)
-        for statement in re.split(_STATEMENT_END, code)
+        for statement in re.split(_STATEMENT_END, sql_code(text))
     )
 
 

@@ -38,7 +38,7 @@ class _Elsewhere(Struct):
         self.commands_left -= 1
         step = Step()
         words = list(map(_with_local_names, words))
-        self.judge(Call(words, None, {}, step, self, self.runner.stdin))
+        self.judge(Call(words, None, {}, step, self, self.runner.stdin, is_elsewhere=True))
         self.runner.step.effects += filter(_holds_anywhere, step.effects)
         self.runner.step.is_edit |= step.is_edit
 
