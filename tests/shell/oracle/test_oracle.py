@@ -31,6 +31,13 @@ def test_the_known_start_of_an_unquoted_value_is_split_and_globbed(oracle):
     assert oracle.counts["run"] - before == 4
 
 
+def test_zsh_splits_a_word_before_it_expands_its_braces(oracle):
+    inside = ["$(cat table.txt)", '"$@"', '"${a[@]}"']
+    commands = [f"set -- a b; a=(c d); argv x{{{each},y}}" for each in inside]
+    assert oracle.faults(commands) == []
+    assert all(oracle.foreseen(command) for command in commands)
+
+
 def test_respelling_a_command_keeps_its_effects(oracle):
     assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
 

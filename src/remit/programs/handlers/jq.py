@@ -11,7 +11,7 @@ from remit.programs.value_kinds import report
 from remit.programs.words import Word
 
 _ENVIRONMENT = ("env", "$ENV", "strenv", "envsubst")
-_TOKEN = re.compile(r"(?:[^\W\d]|\$)\w*|\S")
+_TOKEN = re.compile(r"(?:[^\W\d]|\$)\w*|#.*|\S")
 _REST_OF_STRING = re.compile(r'(?:[^"\\]|\\[^(])*(?:"|(?P<interpolation>\\\())')
 
 
@@ -64,7 +64,11 @@ def _tokens(text: str) -> Iterator[str]:
     at = 0
     while match := _TOKEN.search(text, at):
         token, at = match[0], match.end()
-        yield token
+        if token[0] != "#":
+            yield token
+        elif token.endswith(("\\", "\\\r")):  # jq's versions differ on where this comment ends
+            yield from _TOKEN.findall(text[at:].replace("#", " "))
+            return
         if token == "(":
             is_interpolation.append(False)
         elif token == '"' or (token == ")" and is_interpolation and is_interpolation.pop()):

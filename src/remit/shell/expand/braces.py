@@ -38,10 +38,16 @@ def expand_braces(context: Context, raw: RawWord, pieces: list[Piece]) -> list[l
         context.doubt(raw.span, "is not expanded by a plain sh", "Use `bash -c`.")
     if any(_may_form_a_name(*pair) for pair in pairwise(raw.parts)):
         context.doubt(raw.span, "joins a `$` to what the braces yield", "Write `${name}`.")
-    outputs = [value for kind, value in pieces if kind is Kind.OUTPUT]
-    if any(value.known and not value.has(Trait.PLAIN) for value in outputs):
+    inside = tokens[tokens.index("{") : len(tokens) - tokens[::-1].index("}")]
+    splitting = [piece for piece in pieces if _may_split_in_zsh(piece)]
+    if any(piece.value.known or piece in inside for piece in splitting):
         return [[_ANY_WORDS]]  # zsh splits before it expands braces, and bash after
     return [_pieces(result) for result in results]
+
+
+def _may_split_in_zsh(piece: Piece) -> bool:
+    is_loose_output = piece.kind is Kind.OUTPUT and not piece.value.has(Trait.PLAIN)
+    return is_loose_output or piece.kind is Kind.SPREAD
 
 
 def unquoted_text(raw: RawWord) -> str:
