@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
-from remit.programs.hazards.statements import input_texts, sql_code
 from remit.programs.loopback import is_loopback
+from remit.programs.statements import input_texts, sql_code
 from remit.programs.words import UNKNOWN_PART, Word
 
 _STAY_LOCAL = "For a database on this machine, spell out its host, as in `-h localhost`."

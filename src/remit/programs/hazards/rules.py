@@ -9,8 +9,8 @@ from remit.programs.call import Call
 from remit.programs.git.hooks import KEEP_HOOKS
 from remit.programs.hazards.catalog import hazards_of
 from remit.programs.hazards.patterns import Choice, Line
-from remit.programs.hazards.statements import input_texts, sql_code
 from remit.programs.hazards.table_format import Rule
+from remit.programs.statements import input_texts, sql_code
 from remit.programs.words import Word
 
 _MOST_LEADING_WORDS = 64
