@@ -56,7 +56,7 @@ _MAY_SPAWN = (*_MAY_CALL, limits.hold_spawn)
 _NEW_AGENT = (teammates.note_name, questions.note_mode, spawns.judge_tiers, budgets.reserve)
 _RECONSIDER = (confinement.offer_sandbox, confinement.confine, collisions.prevent, proposals.keep)
 _NEWS = (delivery.deliver_due, relay.tell_user)
-_AFTER_CALL = (*_RECONSIDER, scratch.claim, changes.follow, notes.note_call, *_NEWS)
+_AFTER_CALL = (*_RECONSIDER, scratch.claim, changes.follow, notes.note_call, briefs.repeat, *_NEWS)
 _SETTLE = (approvals.settle, scratch.settle, changes.follow)
 _CALL_ENDED = (budgets.settle, *_SETTLE, notes.note_end)
 _COUNT_AGENT = (budgets.count_start, limits.start_run, changes.follow, notes.note_start)
@@ -79,8 +79,10 @@ GUARDS: dict[type[Event], Guards] = {
     events.TasksFinished: Guards(always=(changes.follow, delivery.deliver_finished, *_NEWS)),
     events.AgentStarted: Guards(always=(briefs.deliver, *_COUNT_AGENT, delivery.deliver_due)),
     events.AgentFinished: Guards(
-        (budgets.end_turn, limits.end_run, reports.check), (changes.follow, notes.note_finish)
+        (budgets.end_turn, limits.end_run, reports.check, limits.expect_resume),
+        (changes.follow, delivery.note_parent, notes.note_finish),
     ),
+    events.BriefLost: Guards(always=(briefs.note_loss,)),
 }
 
 

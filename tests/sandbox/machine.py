@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from remit.base import folders
-from remit.hosts.claude.sandboxing import surroundings
+from remit.hosts.sandboxing import surroundings
 from remit.sandbox import status
 from remit.sandbox.kernel import landlock
 from remit.sandbox.plan import make_plan

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from remit.hosts.claude.sandboxing import surroundings
+from remit.hosts.sandboxing import surroundings
 from remit.sandbox import status
 from tests.sandbox.machine import PYTHON, REMIT, snapshot
 

@@ -31,6 +31,7 @@ SECRET_PATHS = (
     "~/.azure",
     "~/.cargo/credentials",
     "~/.cargo/credentials.toml",
+    "~/.codex/auth.json",
     "~/.config/gcloud",
     "~/.config/gh/hosts.yml",
     "~/.docker/config.json",

@@ -7,12 +7,14 @@ from typing import Self
 from msgspec import Struct
 
 from remit.guards.teammates import real_type
+from remit.hosts.protection import protected
 from remit.hosts.protocol import Host
 from remit.ledger import project
 from remit.ledger.session import Session
 from remit.model.events import Event, Identity
 from remit.model.locations import Locations
 from remit.model.names import normal_name
+from remit.model.protected import Protected
 from remit.model.roles import Role
 from remit.policy.loading import load_policy
 from remit.policy.resolution import Policy
@@ -40,6 +42,10 @@ class Context(Struct, dict=True):
     @property
     def environment(self) -> Mapping[str, str]:
         return self.host.environment
+
+    @property
+    def protected(self) -> Protected:
+        return protected(self.locations, self.environment)
 
     @property
     def enforced_session(self) -> Session | None:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 
 from remit.hosts.claude.host import ClaudeCode
+from remit.hosts.codex.host import Codex
 from remit.hosts.protocol import Host
 
 USUAL_TRAITS = ClaudeCode.traits  # for `--help`, which is written before any host is detected
@@ -10,6 +11,8 @@ USUAL_TRAITS = ClaudeCode.traits  # for `--help`, which is written before any ho
 
 def detect(environment: Mapping[str, str], payload: object = None) -> Host:
     """Without a payload, as on the command line, the project is that of the current folder."""
+    if environment.get("REMIT_HOST") == "codex":
+        return Codex(environment, payload)
     return ClaudeCode(environment, payload)
 
 

@@ -10,10 +10,10 @@ from typing import Protocol
 from msgspec import Struct
 
 from remit.model.agents import Choice, Definition, HostWorktree, Placement, Source
+from remit.model.edits import Edit
 from remit.model.effects import Step
 from remit.model.events import AgentFinished, CallFailed, Event, Json, Spawn, ToolCall, WorkflowCall
 from remit.model.locations import Locations
-from remit.model.protected import Protected
 from remit.model.usage import Reply
 from remit.model.verdicts import Verdict
 from remit.model.workflows import Workflow
@@ -35,6 +35,11 @@ class Traits(Struct, frozen=True, kw_only=True):
     own_tiers: tuple[str, ...] = ()  # normal names of types whose model the host picks itself
     settings_editors: tuple[str, ...] = ()  # types that exist to edit protected files
     context_limit: int  # of a brief, in UTF-16 units
+    effort_field: str = "effort"  # of the spawn tool
+    can_ask: bool = True  # the hook can have the user asked about a call
+    # The hook hears when a parent gets its agent's report, and when an agent is resumed. If not,
+    # both are worked out when the agent finishes.
+    announces_agents: bool = True
 
 
 class Agents(Protocol):
@@ -57,6 +62,14 @@ class Agents(Protocol):
     def tier(self, model: str) -> str:
         """That of an alias, or of an id that the user has put behind one. Otherwise empty."""
         return ""
+
+    def least_tier(self, model: str) -> str:
+        """That of a model of the host's own, which `[models]` may raise. Otherwise empty."""
+        return ""
+
+    def model_names(self, tier: str, listed: list[str], parent: Event) -> list[str]:
+        """What a spawn can ask for to get a tier, best first. `[models]` has `listed` for it."""
+        return [tier]
 
     def with_tiers(self, spawn: Spawn, tiers: dict[str, str]) -> Json:
         """The call's input, asking for these values by axis."""
@@ -240,13 +253,9 @@ class Host(Protocol):
     def steps(self, call: ToolCall) -> list[Step]:
         """What the call does. Raises ValueError when its input lacks what the tool needs."""
 
-    def is_edit(self, call: ToolCall) -> bool:
-        """Whether `edited` can tell what the call makes of its one file."""
-        return False
-
-    def edited(self, call: ToolCall, contents: bytes) -> bytes | None:
-        """None if the edit does not fit these contents."""
-        return None
+    def edits(self, call: ToolCall) -> list[Edit]:
+        """What a call of an editing tool makes of each file. Empty for any other call."""
+        return []
 
     def subject(self, tool: str, tool_input: Json) -> str:
         """What a call is about, such as its command or path. Never a file's body or a prompt."""
@@ -257,8 +266,6 @@ class Host(Protocol):
     def expects_end(self, call: ToolCall, answer: str) -> bool:
         """Whether the hook has been told of this call's end, unless it was refused."""
         return False
-
-    def protected(self) -> Protected: ...
 
     def is_own_file(self, path: str, event: Event) -> bool:
         """Whether the host has the caller write this resolved path: a plan, a memory, a note."""

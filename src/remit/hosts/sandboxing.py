@@ -1,7 +1,23 @@
 """What the sandbox needs to know about the hosts, without loading all that the hook does."""
 
+from collections.abc import Mapping
+
 from remit.hosts.claude.live_transcripts import failed_calls
-from remit.hosts.claude.sandboxing import enclosing_sandbox, surroundings
+from remit.hosts.claude.locations import locate
+from remit.hosts.claude.sandboxing import enclosing_sandbox, scratchpads
 from remit.hosts.claude.shell_script import ShellScript, read_script
+from remit.hosts.protection import protected
+from remit.sandbox.limits import Surroundings
 
 __all__ = ["ShellScript", "enclosing_sandbox", "failed_calls", "read_script", "surroundings"]
+
+
+def surroundings(environment: Mapping[str, str], folder: str) -> Surroundings:
+    locations = locate(environment, folder)
+    return Surroundings(
+        root=locations.root,
+        home=locations.home,
+        config=locations.config,
+        protected=protected(locations, environment),
+        scratchpads=scratchpads(environment),
+    )

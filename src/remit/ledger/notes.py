@@ -68,6 +68,7 @@ class Due(msgspec.Struct, omit_defaults=True):
 
     idle: bool = False  # it has used no tool yet
     no_place: bool = False  # it started past the budget
+    lacks_brief: bool = False
     children: list[str] = []  # those of its agents that have left a receipt
 
 

@@ -30,7 +30,7 @@ class Choice(Struct, frozen=True):
 
     value: str
     source: Source
-    tier: str = ""  # of a model, where its name alone does not tell
+    tier: str = ""  # where its name alone does not tell
     obstacle: str = ""  # the host's setting that overrules the call, as a clause
 
     @property

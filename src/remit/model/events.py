@@ -57,6 +57,10 @@ class AgentStarted(Event):
     pass
 
 
+class BriefLost(Event):
+    """The host has cut the caller's context, and takes no new text with this event."""
+
+
 class AgentFinished(Event):
     """The caller hands in its report. A denial sends it back to work."""
 
@@ -69,10 +73,12 @@ class ToolCall(Event, kw_only=True):
     """A call that has not run yet, and can be denied."""
 
     tool: str
+    aliases: tuple[str, ...] = ()  # what a policy that was written for another host calls the tool
     id: str = ""
     input: Json = {}
     command: str | None = None  # for a tool that runs a shell
     is_reporting: bool = False  # if it is denied, the agent's result is lost
+    may_end_unheard: bool = False  # but is surely over by the caller's next event
     later_prompt: str = ""  # with which the call has the host wake main
     may_rewrite: bool = True  # if not, the host may refuse a call that the hook has changed
     may_ask: bool | None = True  # whether a prompt may open; None: as for the caller's parent

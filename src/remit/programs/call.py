@@ -58,6 +58,9 @@ class Shell(Protocol):
     def may_have_changed(self, path: str) -> bool:
         """Whether an earlier part of the command line may have written this file."""
 
+    def is_given_input(self) -> bool:
+        """Whether a pipe or a redirection of its own feeds the program."""
+
     def feeder(self) -> "Call | None":
         """The one command whose output is all of this one's input."""
 

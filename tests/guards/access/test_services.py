@@ -3,6 +3,7 @@
 import pytest
 
 from remit.guards.access.rule import find_objection
+from remit.model.events import ToolCall
 from remit.policy.loading import load_policy
 from remit.shell import analyse
 from tests.guarding import MAIN, write
@@ -76,5 +77,7 @@ def test_a_managed_policy_binds_both_keys(tmp_path):
     managed = write(tmp_path / "managed", '[subagents]\nremote = "read"\ndestructive = "deny"')
     role = load_policy([str(own)], str(managed)).agent_role("any", bool)
     for command, rule in ((POST, "remote"), ("pkill node", "destructive")):
-        objection = find_objection(role, "Bash", analyse(command, "/project", {}), None)
+        objection = find_objection(
+            role, ToolCall(tool="Bash"), analyse(command, "/project", {}), None
+        )
         assert (objection.rule, objection.role) == (rule, role.bound)

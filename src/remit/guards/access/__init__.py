@@ -19,7 +19,7 @@ def judge_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
     verdict.steps = verdict.steps or steps_of(call, context)
     if context.session:
         pages.locate_pages(verdict.steps, context.session)
-    objection = find_objection(role, call.tool, verdict.steps, DiskFacts(call, context))
+    objection = find_objection(role, call, verdict.steps, DiskFacts(call, context))
     if objection is None:
         return
     hand_over = who_else(role, call, verdict.steps, context)
@@ -44,14 +44,14 @@ def steps_of(call: ToolCall, context: Context) -> list[Step]:
 
 
 def permits(role: Role, call: ToolCall, steps: list[Step], context: Context) -> bool:
-    return not find_objection(role, call.tool, steps, DiskFacts(call, context))
+    return not find_objection(role, call, steps, DiskFacts(call, context))
 
 
 def all_objections(
     role: Role, call: ToolCall, steps: list[Step], context: Context
 ) -> list[Objection]:
     facts = DiskFacts(call, context)
-    return [one for limit in role.limits for one in objections(limit, call.tool, steps, facts)]
+    return [one for limit in role.limits for one in objections(limit, call, steps, facts)]
 
 
 def may_start(role: Role, agent_type: str, context: Context) -> bool:
@@ -77,7 +77,7 @@ def _taker(call: ToolCall, steps: list[Step], context: Context) -> wording.Taker
     against_main = all_objections(main, call, steps, context)
     if not against_main:
         return wording.Taker.MAIN
-    if any(not find_objection(one, call.tool, steps, facts) for one in startable(main, context)):
+    if any(not find_objection(one, call, steps, facts) for one in startable(main, context)):
         return wording.Taker.SUBAGENT
     is_asked = all(questions.asks_about(main, one.rule, one.role) for one in against_main)
     if is_asked and questions.has_audience(call, context):

@@ -108,7 +108,7 @@ class DiskFacts:
 
     @cached_property
     def _protected(self) -> Protected:
-        return self._context.host.protected()
+        return self._context.protected
 
     def _is_scratch(self, role: Role, path: str) -> bool:
         scratch = scratch_for(role, self._context)

@@ -11,6 +11,7 @@ from remit.guards.access import links
 from remit.model import effects
 from remit.model.commands import allows, denies
 from remit.model.effects import GIT_LEVELS, REMOTE_LEVELS, Effect, Step, Write
+from remit.model.events import ToolCall
 from remit.model.names import normal_name
 from remit.model.roles import Role
 
@@ -39,8 +40,10 @@ class Objection(Struct):
     entry: object = None  # the item of a list that decided, or the protected path
 
 
-def find_objection(caller: Role, tool: str, steps: list[Step], facts: Facts) -> Objection | None:
-    found = (foremost(objections(role, tool, steps, facts)) for role in caller.limits)
+def find_objection(
+    caller: Role, call: ToolCall, steps: list[Step], facts: Facts
+) -> Objection | None:
+    found = (foremost(objections(role, call, steps, facts)) for role in caller.limits)
     return next(filter(None, found), None)
 
 
@@ -60,12 +63,12 @@ def may_spawn(role: Role, agent_type: str, agent_role: Callable[[str], Role]) ->
     return any(star_matches(normal_name(glob), normal_name(agent_type)) for glob in role.spawn)
 
 
-def objections(role: Role, tool: str, steps: list[Step], facts: Facts) -> Iterator[Objection]:
+def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> Iterator[Objection]:
     """All that one of a caller's `limits` has against a call, in order."""
     for pattern in role.deny_tools:
-        if _names_tool(pattern, tool):
+        if _names_tool(pattern, call):
             yield Objection("deny_tools", role, entry=pattern)
-    tool_is_allowed = any(_names_tool(pattern, tool) for pattern in role.allow_tools)
+    tool_is_allowed = any(_names_tool(pattern, call) for pattern in role.allow_tools)
     kept: list[Write] = []  # the `--write` paths of the latest `remit run`
     for step in steps:
         if objection := _against_command(role, step, facts):
@@ -108,11 +111,16 @@ def _writes_in_vain(step: Step, kept: list[Write], facts: Facts) -> Iterator[Wri
             yield write
 
 
-def _names_tool(pattern: str, tool: str) -> bool:
-    """As in a host's own rules, `mcp__server` stands for all of that server's tools."""
-    pattern, tool = pattern.strip().lower(), tool.lower()
-    is_server = pattern.startswith("mcp__") and tool.startswith(pattern + "__")
-    return is_server or star_matches(pattern, tool)
+def _names_tool(pattern: str, call: ToolCall) -> bool:
+    """As in a host's own rules, `mcp__server` stands for all of that server's tools.
+
+    Some hosts spell the hyphens in such a name as underscores.
+    """
+    pattern, *names = (
+        name.strip().lower().replace("-", "_") for name in (pattern, call.tool, *call.aliases)
+    )
+    is_server = pattern.startswith("mcp__") and names[0].startswith(pattern + "__")
+    return is_server or any(star_matches(pattern, name) for name in names)
 
 
 def _against_command(role: Role, step: Step, facts: Facts) -> Objection | None:

@@ -60,6 +60,9 @@ class Setting(Struct):
     is_attended: bool = True  # someone could answer a question
     scratch: str = ""  # the folder in which the role may make files of its own
     is_confined: bool = False  # commands go there by themselves
+    models: dict[
+        str, str
+    ] = {}  # what a spawn calls each tier; empty for one that it cannot ask for
 
 
 def agent_brief(role: Role, setting: Setting) -> str:
@@ -98,7 +101,7 @@ def main_brief(
         lines.append("Delegate every change of files to one of those that can.")
     elif writers and _access(role) == "read-only":
         lines.append("Delegate every other change of files to one of those that can.")
-    lines += _tiers(agents, setting.host.spawn_tool)
+    lines += _tiers(agents, setting)
     for key, origin in budgets.items():
         lines.append(_BUDGETS[key].format(origin.value))
     return _fit([*lines, *role.brief], setting.host.context_limit)
@@ -230,11 +233,11 @@ def _with_paths(role: Role) -> str:
     return f"{role.name} ({_listed(narrowed, 200)})" if narrowed else str(role.name)
 
 
-def _tiers(agents: list[Role], spawn_tool: str) -> list[str]:
+def _tiers(agents: list[Role], setting: Setting) -> list[str]:
     """One line for each set of tiers. The commonest set stands for all the types not named."""
     groups: dict[str, list[str]] = {}
     for agent in agents:
-        groups.setdefault(_tier(agent), []).append(str(agent.name))
+        groups.setdefault(_tier(agent, setting.models), []).append(str(agent.name))
     usual = max(groups, key=lambda tier: len(groups[tier]), default="")
     lines = [
         f"- {_listed(names)}: {tier or 'leave both unset'}."
@@ -244,20 +247,23 @@ def _tiers(agents: list[Role], spawn_tool: str) -> list[str]:
     if usual:
         lines.append(f"- {'All others' if lines else 'All types'}: {usual}.")
     hints = dict.fromkeys(agent.hint.strip() for agent in agents if agent.hint.strip())
+    host = setting.host
+    calls = f"{host.spawn_tool} calls" + " and workflow agent() calls" * bool(host.workflow_agent)
     head = (
-        f"The user asks you to set model and effort on {spawn_tool} calls and workflow agent() "
-        "calls, except where the agent's definition pins them or your own are lower:"
+        f"The user asks you to set model and {host.effort_field} on {calls}, "
+        "except where the agent's definition pins them or your own are lower:"
     )
     return [head, *lines, *hints] if lines else []
 
 
-def _tier(role: Role) -> str:
+def _tier(role: Role, models: dict[str, str]) -> str:
     parts = []
     for axis in ("model", "effort"):
         default, ceiling = getattr(role, f"default_{axis}"), getattr(role, f"max_{axis}")
         if ceiling and (rank(axis, default) or 0) > (rank(axis, ceiling) or 0):
             default = ceiling
-        if default != "inherit":
+        default, ceiling = models.get(default, default), models.get(ceiling, ceiling)
+        if default and default != "inherit":
             is_required = default == "required"
             parts.append(
                 f"{axis} must be named" if is_required else f'{axis} "{default}" by default'

@@ -4,6 +4,7 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 
 from remit.base.errors import described
 from remit.guards.changes.reach import Scope
@@ -41,6 +42,7 @@ def follow(event: Event, verdict: Verdict, context: Context) -> None:
 
 def _follow(event: Event, verdict: Verdict, record: Record, context: Context) -> None:
     agent = event.caller.id
+    _end_unheard(event, record, context)
     match event:
         case events.SessionStarted():
             _make_room()
@@ -50,7 +52,7 @@ def _follow(event: Event, verdict: Verdict, record: Record, context: Context) ->
             _begin(event, verdict.steps, record, context)
         case events.CallReturned(background_task=task) if task:
             _keep_open(event.call, task, verdict, record, context)
-        case events.CallFailed() if context.host.is_edit(event.call):
+        case events.CallFailed() if context.host.edits(event.call):
             # It wrote nothing. Most often, someone saved the file while it waited for permission.
             _end(lambda call: call.id == event.call.id, record, context, ran=False)
         case events.CallReturned() | events.CallFailed():
@@ -67,6 +69,19 @@ def _follow(event: Event, verdict: Verdict, record: Record, context: Context) ->
         case _ if agent and _is_last(event, verdict):
             running = event.running_tasks if isinstance(event, events.AgentFinished) else None
             _finish(agent, running, record, context)
+
+
+def _end_unheard(event: Event, record: Record, context: Context) -> None:
+    """An edit whose end was not told has failed or was refused. A command may well have run."""
+    own = event.call if isinstance(event, events.CallReturned) else event
+    own_id = own.id if isinstance(own, ToolCall) else ""
+    for call in open_calls(record):
+        if call.may_end_unheard and call.agent == event.caller.id and call.id != own_id:
+            _end(partial(_is_same, call), record, context, ran=call.is_command)
+
+
+def _is_same(one: OpenCall, other: OpenCall) -> bool:
+    return one.id == other.id
 
 
 def _finish(agent: str, running: list[str] | None, record: Record, context: Context) -> None:
@@ -116,7 +131,8 @@ def _begin(call: ToolCall, steps: list[Step], record: Record, context: Context) 
         if agent:
             record.join(agent, call.caller.type, context.locations.root)
         with watching(record, scope.is_secret) as watch:
-            watch.begin(OpenCall(call.id, agent, reach, is_command=call.command is not None))
+            is_command = call.command is not None
+            watch.begin(OpenCall(call.id, agent, reach, is_command, call.may_end_unheard))
 
 
 def _keep_open(

@@ -1,29 +1,33 @@
 """Keeping an edit that its agent's role does not permit, for someone else to apply."""
 
 import os
+from collections.abc import Callable
 from contextlib import suppress
 
 from msgspec.structs import replace
 
 from remit.base import paths
+from remit.guards import access
 from remit.guards.changes.merging import ConflictError, File, load, merge
 from remit.guards.changes.reach import Scope
 from remit.guards.context import Context
 from remit.ledger.changes.journal import Proposed
 from remit.ledger.changes.record import Record
 from remit.ledger.changes.store import FILE, Version
-from remit.model.effects import Write
+from remit.model.edits import Edit
+from remit.model.effects import Read, Write
 from remit.model.events import ToolCall
 from remit.model.verdicts import Verdict
 
 _KEPT = (
     "It is kept as a proposal, and your parent will be told: go on, and say in your report what "
     "it is for. The file has not changed, so an edit cannot build on this one. Edits to other "
-    "places add up; to revise it, {write} the whole file."
+    "places add up; to revise it, send the whole file with {write}."
 )
+_REST = " Its changes to files that you may change were not made either, so send those again."
 _CLASHES = (
     "It is not kept, as it clashes with your earlier proposal for this file, which stands. To "
-    "revise that, {write} the whole file."
+    "revise that, send the whole file with {write}."
 )
 
 
@@ -32,57 +36,79 @@ def keep(call: ToolCall, verdict: Verdict, context: Context) -> None:
     denial, session = verdict.denial, context.enforced_session
     if not (session and call.caller.id and denial and denial.rule == "write"):
         return
-    if not context.host.is_edit(call) or not (path := _target(verdict, context)):
+    edits = context.host.edits(call)
+    if not (refused := _refused(edits, call, verdict, context)):
         return
     tool = context.host.traits.write_tool
     with suppress(OSError), session.lock("proposals.lock"):
         try:
-            if _propose(call, path, Record(session), context):
-                advice = _KEPT.format(write=tool)
+            if _propose(call, refused, Record(session), context):
+                advice = _KEPT.format(write=tool) + _REST * (len(refused) < len(edits))
                 verdict.objection = replace(denial, advice=advice, is_proposal=True)
         except ConflictError:
             verdict.objection = replace(denial, advice=_CLASHES.format(write=tool))
 
 
-def _target(verdict: Verdict, context: Context) -> str | None:
-    """None for a file that no proposal may change."""
-    effects = verdict.steps[0].effects
-    written = [effect.path for effect in effects if isinstance(effect, Write) and effect.path]
-    scope, protected = Scope(context), context.host.protected()
-    for path in (spelling for one in written for spelling in paths.spellings(one)):
+def _refused(
+    edits: list[Edit], call: ToolCall, verdict: Verdict, context: Context
+) -> dict[str, Edit]:
+    """By real path, those that the role may not make. Empty if one can be no proposal."""
+    if not edits:
+        return {}
+    objections = access.all_objections(verdict.caller, call, verdict.steps, context)
+    objected = [one.effect.path for one in objections if isinstance(one.effect, Write)]
+    touched = [one for step in verdict.steps for one in step.effects]
+    named = [one.path for one in touched if isinstance(one, Read | Write)]
+    scope, protected = Scope(context), context.protected
+    for path in (spelling for one in named if one for spelling in paths.spellings(one)):
         if protected.covers(path) or scope.is_secret(path) or ".git" in path.casefold().split("/"):
-            return None
-    path = paths.resolve(written[0])
-    return path if os.path.isfile(path) or not os.path.lexists(path) else None
+            return {}
+    objected_to = {os.path.normpath(path) for path in objected if path}
+    chosen = [edit for edit in edits if edit.path in objected_to]
+    refused = {paths.resolve(edit.path, follows_link=bool(edit.change)): edit for edit in chosen}
+    are_files = all(os.path.isfile(path) or not os.path.lexists(path) for path in refused)
+    return refused if are_files and len(refused) == len(chosen) else {}
 
 
-def _propose(call: ToolCall, path: str, record: Record, context: Context) -> bool:
-    agent, store = call.caller.id or "", record.store
-    if call.id and any(
-        isinstance(entry, Proposed) and entry.call == call.id for entry in record.journal.read(path)
-    ):
+def _propose(call: ToolCall, edits: dict[str, Edit], record: Record, context: Context) -> bool:
+    """All of them, or none."""
+    entries = record.journal.read(next(iter(edits)))
+    if call.id and any(isinstance(one, Proposed) and one.call == call.id for one in entries):
         return True  # another registration was first
-    before = store.capture(path)
-    if before and not before.is_kept:
+    proposals = [_proposal(call, path, edit, record) for path, edit in edits.items()]
+    if not all(proposals):
         return False
-    found = load(before, store)
-    if (data := context.host.edited(call, found.data if found else b"")) is None:
-        return False
-    is_whole = call.tool == context.host.traits.write_tool
-    known = record.agents(path).get(agent)
-    if known and not is_whole and (earlier := known.proposals.get(path)):
-        proposed = merge(load(earlier.before, store), found, load(earlier.after, store))
-        data = _added_up(call, found, proposed, data, context)
-    if not (blob := store.put(data)):
-        return False
-    after = replace(before, blob=blob) if before else Version(FILE, blob)
-    record.join(agent, call.caller.type, context.locations.root)
-    record.journal.add([Proposed(agent, path, before, after, call.id)])
+    record.join(call.caller.id or "", call.caller.type, context.locations.root)
+    record.journal.add(filter(None, proposals))
     return True
 
 
+def _proposal(call: ToolCall, path: str, edit: Edit, record: Record) -> Proposed | None:
+    agent, store = call.caller.id or "", record.store
+    before = store.capture(path)
+    source = store.capture(paths.resolve(edit.moved_from)) if edit.moved_from else before
+    if any(version and not version.is_kept for version in (before, source)):
+        return None
+    if edit.change is None:
+        return Proposed(agent, path, before, None, call.id) if before else None
+    found = load(source, store)
+    if (data := edit.change(found.data if found else b"")) is None:
+        return None
+    known = record.agents(path).get(agent)
+    if known and not edit.is_whole and (earlier := known.proposals.get(path)):
+        proposed = merge(load(earlier.before, store), found, load(earlier.after, store))
+        data = _added_up(edit.change, found, proposed, data)
+    if not (blob := store.put(data)):
+        return None
+    after = replace(source, blob=blob) if source else Version(FILE, blob)
+    return Proposed(agent, path, before, after, call.id)
+
+
 def _added_up(
-    call: ToolCall, found: File | None, proposed: File | None, edited: bytes, context: Context
+    change: Callable[[bytes], bytes | None],
+    found: File | None,
+    proposed: File | None,
+    edited: bytes,
 ) -> bytes:
     if not (found and proposed):
         return edited
@@ -90,6 +116,6 @@ def _added_up(
         if both := merge(found, proposed, replace(found, data=edited)):
             return both.data
     # git takes changes to neighbouring lines for a conflict.
-    if (data := context.host.edited(call, proposed.data)) is None:
+    if (data := change(proposed.data)) is None:
         raise ConflictError
     return data

@@ -32,6 +32,7 @@ class OpenCall(Struct, omit_defaults=True):
     agent: str | None  # None for main
     reach: Reach
     is_command: bool = False
+    may_end_unheard: bool = False
     task: str = ""  # its id in the background
     since: float = field(default_factory=time.time)  # when it was last known to be open
 

@@ -8,7 +8,7 @@ from remit.guards.receipts.receipt import Receipt
 from remit.guards.receipts.store import Receipts
 from remit.ledger.changes.record import Record
 from remit.ledger.session import Session
-from remit.model.events import CallReturned, Event, TasksFinished
+from remit.model.events import AgentFinished, CallReturned, Event, TasksFinished
 from remit.model.verdicts import Verdict
 
 
@@ -42,6 +42,12 @@ def deliver_finished(event: TasksFinished, verdict: Verdict, context: Context) -
             taken = receipts.take_run(run, context.host.traits.workflow_agent)
             _tell(taken, event, verdict, session, context, is_workflow=True)
             verdict.context += wording.of_wrapper(context.host.workflows.logs(event, run))
+
+
+def note_parent(event: AgentFinished, verdict: Verdict, context: Context) -> None:
+    session, child = context.enforced_session, event.caller.id
+    if session and child and not context.host.traits.announces_agents:
+        Receipts(session).adopt(context.host.placements.of(child, event).parent, child)
 
 
 def deliver_due(event: Event, verdict: Verdict, context: Context) -> None:

@@ -41,7 +41,7 @@ def strays(files: Iterable[ChangedFile], role: Role, event: Event, context: Cont
     bounds = Bounds(event, context)
     if not (seen and role.is_restricted):
         return list(filter(bounds.is_off_limits, seen))
-    protected = context.host.protected()
+    protected = context.protected
     return [
         path
         for path in seen
@@ -69,7 +69,7 @@ def _stamps(context: Context) -> dict[str, str]:
     root, own = context.locations.root, (folders.PACKAGE, folders.state(), folders.cache())
     tops = [
         path
-        for path in context.host.protected().paths
+        for path in context.protected.paths
         if paths.is_within(root, path) and path not in own and root != context.locations.home
     ]
     below = [

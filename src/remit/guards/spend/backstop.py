@@ -48,11 +48,12 @@ def _above_ceiling(call: ToolCall, role: Role, context: Context) -> Denial | Non
         if approvals.covers(call, role.name or "", axis, got, context):
             continue
         if not (choice := context.host.agents.choice(axis, ceiling, "", call)).is_fixed:
+            name = models.name_of(axis, ceiling, call, context) or ceiling
             cause = f"it runs with {axis} {quoted(value)}, above its ceiling"
             advice = (
                 f"Tell the user that {choice.obstacle}."
                 if choice.obstacle
-                else f'Start the work again with {axis}: "{ceiling}" or lower. If it had that, '
+                else f'Start the work again with {axis}: "{name}" or lower. If it had that, '
                 "tell the user that the host's settings overrule it."
             )
             return _stop(f"max_{axis}", cause, cite(role, f"max_{axis}", context.locations), advice)

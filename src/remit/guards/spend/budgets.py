@@ -102,10 +102,10 @@ def settle(result: CallReturned | CallFailed, verdict: Verdict, context: Context
     def answer(tally: Tally) -> None:
         if isinstance(result, CallFailed):
             tally.answer(result.call.id, None)
-        elif result.agent_id is None:
-            tally.answer_unnamed(result.call.id)
-        else:
+        elif result.agent_id is not None:
             tally.answer(result.call.id, result.agent_id)
+        elif not result.in_background:  # or its start, which may come later, takes the place
+            tally.answer_unnamed(result.call.id)
 
     if isinstance(result.call, Spawn):
         _with_tally(answer, verdict, context)

@@ -47,7 +47,7 @@ def note_answers(event: CallsAnswered, verdict: Verdict, context: Context) -> No
                 run.ignored.append(counted[0])
 
 
-def start_run(event: AgentStarted, verdict: Verdict, context: Context) -> None:
+def start_run(event: AgentStarted | AgentFinished, verdict: Verdict, context: Context) -> None:
     """An agent that is resumed has its own limits afresh."""
     if not (session := context.session):
         return
@@ -69,6 +69,11 @@ def end_run(event: AgentFinished, verdict: Verdict, context: Context) -> None:
     if (note := _run(session, event)).exists():
         with note.editing() as run:
             run.is_over = True
+
+
+def expect_resume(event: AgentFinished, verdict: Verdict, context: Context) -> None:
+    if not context.host.traits.announces_agents:
+        start_run(event, verdict, context)
 
 
 def _hold(call: ToolCall, run: Run, session: Session, verdict: Verdict, context: Context) -> None:

@@ -26,6 +26,7 @@ class Ruling(Struct):
     is_fault: bool = False  # the caller has to choose, so the value may not be filled in
     notice: str = ""
     obstacle: str = ""  # why the usual value is of no use; `value` is then empty if none is
+    field: str = ""  # in which the call says it
 
     @property
     def rank(self) -> int:
@@ -88,7 +89,7 @@ def denial(role: Role, acting: list[Ruling], where: Locations) -> Denial:
         else f"would inherit its {one.axis}"
         for one in faults
     )
-    fields = " and ".join(f'{one.axis}: "{one.value}"' for one in acting)
+    fields = " and ".join(f'{one.field or one.axis}: "{one.value}"' for one in acting)
     step = f"Send the same call again with {fields}"
     if any(one.choice.source == Source.FORK for one in faults):
         step = f"A fork always inherits, so start another agent type, with {fields}"

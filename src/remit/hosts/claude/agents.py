@@ -6,12 +6,13 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from remit.base.text import quoted
+from remit.hosts import protocol
 from remit.hosts.claude import models
 from remit.hosts.claude.definitions import all_definitions, dropped_files, find_definition
 from remit.hosts.claude.process import client_version
 from remit.model import tiers
 from remit.model.agents import Choice, Definition, Source
-from remit.model.events import AgentLaunching, Event, Json, Spawn, WorkflowCall
+from remit.model.events import AgentLaunching, Event, Spawn, WorkflowCall
 from remit.model.locations import Locations
 from remit.model.names import normal_name
 
@@ -19,7 +20,7 @@ FIRST_CLIENT_WITH_EFFORT = (2, 1, 292)  # by the published tool types
 WORKFLOW_AGENT = "workflow-subagent"
 
 
-class Agents:
+class Agents(protocol.Agents):
     def __init__(self, locations: Locations, environment: Mapping[str, str]) -> None:
         self._locations = locations
         self._folders = locations.launch, locations.config
@@ -51,9 +52,6 @@ class Agents:
 
     def tier(self, model: str) -> str:
         return models.tier_of(model, self._environment)
-
-    def with_tiers(self, spawn: Spawn, tiers: dict[str, str]) -> Json:
-        return spawn.input | tiers
 
     def how_to_pin(self, tiers: dict[str, str]) -> str:
         pins = (f"CLAUDE_CODE_SUBAGENT_{axis.upper()}={value}" for axis, value in tiers.items())

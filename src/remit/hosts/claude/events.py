@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from remit.hosts.claude import launches
 from remit.hosts.claude.callers import DEFAULT_AGENT, caller_of
-from remit.hosts.common.payloads import table, text
+from remit.hosts.common.payloads import checked, common_fields, table, text
 from remit.model import events
 from remit.model.events import Caller, Event, Identity, Json, ToolCall
 
@@ -24,13 +24,9 @@ _LOOP_TICKS = ("# Autonomous loop check", "# Autonomous loop tick")  # of a /loo
 _TASK_ID = re.compile(r"<task-id>([^<]*)")
 
 
-def read_event(payload: object, environment: Mapping[str, str]) -> Event:
-    if not isinstance(payload, dict):
-        raise ValueError("the input is not a JSON object")
-    for key in ("hook_event_name", "agent_id", "agent_type", "tool_name"):
-        if not isinstance(payload.get(key), str | None):
-            raise ValueError(f"{key} is not text")
-    common = _common_fields(payload, caller_of(payload, environment))
+def read_event(given: object, environment: Mapping[str, str]) -> Event:
+    payload = checked(given)
+    common = common_fields(payload, caller_of(payload, environment))
     match text(payload, "hook_event_name"):
         case "":
             raise ValueError("hook_event_name is missing")
@@ -61,7 +57,7 @@ def read_event(payload: object, environment: Mapping[str, str]) -> Event:
 
 def read_call(payload: Json) -> ToolCall:
     """A payload that Remit made itself, and knows to be a call."""
-    return _tool_call(payload, _common_fields(payload, caller_of(payload, {})))
+    return _tool_call(payload, common_fields(payload, caller_of(payload, {})))
 
 
 def imagined_call(tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
@@ -69,21 +65,11 @@ def imagined_call(tool: str, tool_input: Json, agent_type: str | None, folder: s
     call = {"tool_name": tool, "tool_input": tool_input, "cwd": folder}
     # Only an old client sends no `model`.
     payload = {"hook_event_name": "PreToolUse", "model": "", **call}
-    return _tool_call(payload, _common_fields(payload, caller))
+    return _tool_call(payload, common_fields(payload, caller))
 
 
 def runs_shell(tool: str, tool_input: Json) -> bool:
     return tool == "Bash" or (tool == "Monitor" and "command" in tool_input)
-
-
-def _common_fields(payload: Json, caller: Caller) -> Json:
-    return {
-        "name": text(payload, "hook_event_name"),
-        "payload": payload,
-        "session_id": text(payload, "session_id"),
-        "folder": text(payload, "cwd"),
-        "caller": caller,
-    }
 
 
 def _tool_call(payload: Json, common: Json) -> ToolCall:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, partial
 
 from remit.hosts.claude import edits, events, launches, permissions, scratch, tools
 from remit.hosts.claude.agents import WORKFLOW_AGENT, Agents
@@ -12,7 +12,6 @@ from remit.hosts.claude.live_transcripts import LiveTranscripts
 from remit.hosts.claude.locations import locate
 from remit.hosts.claude.placements import Placements
 from remit.hosts.claude.process import client_version
-from remit.hosts.claude.protected import protected
 from remit.hosts.claude.settings import all_settings
 from remit.hosts.claude.shells import Shells
 from remit.hosts.claude.workflows.runs import Workflows
@@ -20,10 +19,10 @@ from remit.hosts.common import answers
 from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION
 from remit.hosts.common.payloads import text
 from remit.hosts.protocol import Traits
-from remit.model.effects import Step
+from remit.model.edits import Edit
+from remit.model.effects import Step, Write
 from remit.model.events import Event, Json, ToolCall
 from remit.model.locations import Locations
-from remit.model.protected import Protected
 from remit.model.verdicts import Verdict
 
 
@@ -101,11 +100,11 @@ class ClaudeCode:
     def steps(self, call: ToolCall) -> list[Step]:
         return tools.steps_of(call, self.locations, self.environment)
 
-    def is_edit(self, call: ToolCall) -> bool:
-        return call.tool in edits.TOOLS
-
-    def edited(self, call: ToolCall, contents: bytes) -> bytes | None:
-        return edits.edited(call, contents)
+    def edits(self, call: ToolCall) -> list[Edit]:
+        if call.tool not in edits.TOOLS:
+            return []
+        writes = (one for one in self.steps(call)[0].effects if isinstance(one, Write))
+        return [Edit(str(next(writes).path), partial(edits.edited, call), call.tool == "Write")]
 
     def subject(self, tool: str, tool_input: Json) -> str:
         return tools.subject_of(tool, tool_input)
@@ -117,9 +116,6 @@ class ClaudeCode:
         is_malformed = answer.startswith("<tool_use_error>")  # and so met no hook at all
         is_matched = bool(re.fullmatch(events.SPAWNS_AND_WRITERS, call.tool))
         return self.reports_call_ends and is_matched and not is_malformed
-
-    def protected(self) -> Protected:
-        return protected(self.locations)
 
     def is_own_file(self, path: str, event: Event) -> bool:
         return scratch.is_own_file(path, event, self.locations, self.environment)

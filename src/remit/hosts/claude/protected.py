@@ -1,8 +1,7 @@
 """The files that hold Claude Code's limits, and Remit's policies beside them."""
 
-from pathlib import Path
-
 from remit.hosts.claude.launches import MOD_SCOPES, mod_folder
+from remit.hosts.common.links import links_in
 from remit.model.locations import Locations
 from remit.model.protected import Protected, own_and_gits_paths
 
@@ -17,12 +16,5 @@ def protected(locations: Locations) -> Protected:
     found += [f"{holder}/{mod_folder(scope)}" for holder in holders for scope in MOD_SCOPES]
     found += [config + "/plugins", config + "/.claude.json", home + "/.claude.json"]
     found += [locations.managed, *own_and_gits_paths(locations.root, home)]
-    found += [link for holder in holders for link in _links_in(Path(holder, "agents"))]
+    found += [link for holder in holders for link in links_in(holder + "/agents")]
     return Protected(list(dict.fromkeys(found)), {".claude": CLAUDE_FILES})
-
-
-def _links_in(folder: Path) -> list[str]:
-    try:
-        return [str(entry) for entry in folder.iterdir() if entry.is_symlink()]
-    except OSError:
-        return []

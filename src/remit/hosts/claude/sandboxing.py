@@ -3,21 +3,10 @@
 import os
 from collections.abc import Mapping
 
-from remit.hosts.claude.locations import locate
-from remit.hosts.claude.protected import protected
-from remit.sandbox.limits import Surroundings
 
-
-def surroundings(environment: Mapping[str, str], folder: str) -> Surroundings:
-    locations = locate(environment, folder)
+def scratchpads(environment: Mapping[str, str]) -> list[str]:
     temps = (environment.get("CLAUDE_CODE_TMPDIR"), environment.get("TMPDIR"), "/tmp")
-    return Surroundings(
-        root=locations.root,
-        home=locations.home,
-        config=locations.config,
-        protected=protected(locations),
-        scratchpads=[f"{temp}/claude-{os.getuid()}" for temp in temps if temp],
-    )
+    return [f"{temp}/claude-{os.getuid()}" for temp in temps if temp]
 
 
 def enclosing_sandbox(environment: Mapping[str, str]) -> str | None:

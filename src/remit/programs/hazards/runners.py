@@ -55,6 +55,9 @@ class _Elsewhere(Struct):
     def may_have_changed(self, path: str) -> bool:
         return True
 
+    def is_given_input(self) -> bool:
+        return True
+
     def feeder(self) -> None:
         return None
 

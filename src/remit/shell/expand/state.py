@@ -1,11 +1,12 @@
 """What one analysis keeps across all worlds, and how it keeps their number down."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import reduce
 
 from msgspec import Struct, field
 
 from remit.model.effects import Step
+from remit.programs.call import Call
 from remit.shell.expand.disk import Changes, Disk
 from remit.shell.expand.values import either
 from remit.shell.expand.variables import look_up
@@ -17,6 +18,8 @@ MAX_WORLDS = 12
 
 class AnalysisState(Struct, eq=False):
     environment: Mapping[str, str]
+    # Sees each program first, for what holds on one host only. True if it has judged the call.
+    host_judge: Callable[[Call], bool] | None = None
     allowance: Allowance = field(default_factory=Allowance)
     steps: list[Step] = []
     disk: Disk = field(default_factory=Disk)

@@ -1,10 +1,11 @@
 """From a command line to its steps."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 from msgspec.structs import asdict
 
 from remit.model.effects import Effect, Forbidden, Step
+from remit.programs.call import Call
 from remit.shell.expand.world import World
 from remit.shell.interpret.analysis import Analysis, Outcome
 from remit.shell.interpret.compounds import run_compound
@@ -16,9 +17,14 @@ from remit.shell.syntax.limits import Refusal
 from remit.shell.syntax.nodes import Command, Simple
 
 
-def analyse(command: str, folder: str | None, environment: Mapping[str, str]) -> list[Step]:
+def analyse(
+    command: str,
+    folder: str | None,
+    environment: Mapping[str, str],
+    host_judge: Callable[[Call], bool] | None = None,
+) -> list[Step]:
     """What a command would do if run in `folder`. What cannot be judged is one forbidden step."""
-    interpreter = Interpreter(environment)
+    interpreter = Interpreter(environment, host_judge)
     try:
         interpreter.shell(interpreter.parse(command), World(folder))
         doubt_late_names(interpreter)

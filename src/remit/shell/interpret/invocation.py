@@ -24,6 +24,7 @@ _MOST_SOURCES = 8
 class Invocation(Context):
     analysis: Analysis
     stdin: Word | None = None  # the text of a here-document or here-string
+    redirects_input: bool = False
     fed_by: Printers | None = None
 
     def outcome(self) -> Outcome:
@@ -50,8 +51,9 @@ class Invocation(Context):
             self.analysis.steps.append(self.step)
 
     def judge_program(self, words: list[Word]) -> None:
-        before = self.world
-        programs.judge(self.call(words))
+        before, call, host_judge = self.world, self.call(words), self.analysis.host_judge
+        if not (host_judge and host_judge(call)):
+            programs.judge(call)
         self.world = before  # what `env` sets ends with it
         self.spend(_PROGRAM_WORK + len(self.step.effects))
 
@@ -64,7 +66,9 @@ class Invocation(Context):
         span = min(word.span[0] for word in words), max(word.span[1] for word in words)
         self.spend(len(words), span)
         world = self.world if folder == self.world.folder else self.world.moved(folder)
-        return Invocation(self.analysis, world, span, stdin=self.stdin)
+        return Invocation(
+            self.analysis, world, span, stdin=self.stdin, redirects_input=self.redirects_input
+        )
 
     def run_substitution(self, substitution: CommandSubstitution | ProcessSubstitution) -> Value:
         analysis = self.analysis
@@ -141,6 +145,9 @@ class Invocation(Context):
         changes = self.changes()
         self.spend(2 * len(changes.paths))
         return changes.may_reach(path)
+
+    def is_given_input(self) -> bool:
+        return self.redirects_input or self.analysis.is_piped
 
     def feeder(self) -> Call | None:
         return sole_call(self.fed_by)

@@ -33,6 +33,7 @@ def redirect(run: Invocation, redirections: list[Redirection]) -> bool:
             inputs.append(text)
         elif not (descriptor == "2" and target.literal == "/dev/null"):
             run.note_unknown_output()
+    run.redirects_input = bool(inputs)
     # zsh joins all inputs, a pipe included, where bash takes the last.
     run.stdin = inputs[0] if len(inputs) == 1 and not run.analysis.is_piped else None
     return may_fail

@@ -1,0 +1,29 @@
+"""A verdict, in the form that Codex acts on.
+
+Codex runs a call whose answer has `ask`, `continue` or a key that it does not know, even beside a
+denial. So nothing here says more than it must.
+"""
+
+from msgspec.structs import replace
+
+from remit.hosts.common import answers
+from remit.model.events import Event, Json, Spawn
+from remit.model.verdicts import Rewrite, Verdict
+
+_TAKE_NO_CONTEXT = ("SubagentStop", "PostCompact")
+
+
+def answer(event: Event | None, verdict: Verdict) -> Json:
+    name, grounds = event.name if event else "PreToolUse", verdict.grounds
+    is_rewritten = isinstance(event, Spawn) and isinstance(verdict.objection, Rewrite)
+    kept = Verdict(verdict.caller, notices=verdict.notices)
+    kept.context = [] if name in _TAKE_NO_CONTEXT else verdict.context
+    if grounds:
+        kept.objection = replace(grounds, ends_agent=False)
+    elif is_rewritten:
+        kept.objection = verdict.objection
+    whole = answers.answer(name, kept)
+    if kept.updated_input is not None:
+        # Codex ignores a rewrite without it. It approves nothing: the user's own rules still apply.
+        whole["hookSpecificOutput"]["permissionDecision"] = "allow"
+    return whole

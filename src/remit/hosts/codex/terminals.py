@@ -1,0 +1,36 @@
+"""Shells and interpreters that wait for input, which Codex then sends them past every hook."""
+
+import os
+import re
+from itertools import takewhile
+
+from remit.programs.call import Call
+
+_SHELLS = r"(a|ba|c|da|fi|k|mk|tc|z)?sh"
+# For each family of programs: the options with which it has no prompt, and those that force one.
+_FAMILIES = {
+    _SHELLS: (r"--help|--version|-\w*[cn]\w*", r"-\w*s\w*"),
+    r"(i?python|pypy)[\d.]*": (
+        r"--help.*|--version|-h|-V+|-[A-Za-z]*[cm].*",
+        r"-[A-Zbdqsuv]*i[A-Za-z]*",
+    ),
+    r"R|deno|ghci|irb|julia|lua[\d.]*|node(js)?|perl|php|pwsh|ruby|tclsh": (
+        r"(?!-[ai]$|--interactive$).*",
+        r"--interactive",
+    ),
+}
+_INPUTS = ("-", "/dev/stdin", "/dev/tty", "/dev/fd/0")
+
+
+def refuse_prompt(call: Call) -> None:
+    name, *arguments = (word.value or "" for word in call.words)
+    for family, (promptless, forcing) in _FAMILIES.items():
+        if not re.fullmatch(family, os.path.basename(name)) or call.shell.is_given_input():
+            continue
+        options = list(takewhile(lambda word: word[:1] == "-" and word != "-", arguments))
+        script = next(iter(arguments[len(options) :]), "-")
+        is_bare = script in _INPUTS and not any(re.fullmatch(promptless, one) for one in options)
+        if is_bare or any(re.fullmatch(forcing, option) for option in options):
+            reason = "waits for code on its input, where no hook can see it"
+            advice = "Give it the code at once, as a file, an argument or a here-document."
+            call.forbidden(call.words[0], reason, advice)

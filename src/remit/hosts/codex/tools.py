@@ -1,0 +1,72 @@
+"""A tool call, as steps with effects, as edits and as a line for the log."""
+
+import os
+from collections.abc import Mapping
+
+from remit.hosts import mcp
+from remit.hosts.codex import patches, terminals
+from remit.hosts.codex.events import EFFORT_FIELD, PATCH_TOOL, SHELL_TOOL, SPAWN_TOOL, plain_name
+from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.common.patches import edits_of, effects_of, files_of
+from remit.hosts.common.payloads import required, text
+from remit.model import effects
+from remit.model.edits import Edit
+from remit.model.effects import Effect, Step
+from remit.model.events import Json, Spawn, ToolCall
+from remit.programs.call import Call
+from remit.shell import analyse
+
+# They change only the conversation.
+HARMLESS = frozenset({
+    "create_goal", "curr_time", "get_goal", "resume_agent", "tool_search", "update_goal",
+    "update_plan",
+})  # fmt: skip
+REMOTE_READING = ("list_mcp_resource_templates", "list_mcp_resources", "read_mcp_resource")
+
+
+def steps_of(call: ToolCall, folder: str, environment: Mapping[str, str]) -> list[Step]:
+    if call.tool != SHELL_TOOL:
+        return [Step(effects=_effects(call, folder))]
+    command = call.command or required(call.input, "command")
+
+    def judge(program: Call) -> bool:
+        terminals.refuse_prompt(program)
+        return patches.judge_patch(program, command)
+
+    return analyse(command, folder, environment, judge)
+
+
+def edits(call: ToolCall, folder: str) -> list[Edit]:
+    if call.tool == PATCH_TOOL:
+        return edits_of(text(call.input, "command"), folder)
+    sole = patches.sole_patch(call.command or "")
+    return edits_of(sole[0], os.path.join(folder, sole[1])) if sole else []
+
+
+def subject_of(tool: str, tool_input: Json) -> str:
+    command = text(tool_input, "command")
+    if plain_name(tool) == SPAWN_TOOL:
+        named = {"model": text(tool_input, "model"), "effort": text(tool_input, EFFORT_FIELD)}
+        tiers = [f"{axis}={value}" for axis, value in named.items() if value]
+        return " ".join([text(tool_input, "agent_type") or DEFAULT_ROLE, *tiers])
+    if tool == PATCH_TOOL:
+        return " ".join(files_of(command))
+    fields = f"({', '.join(tool_input)})" if tool_input else ""
+    return command or text(tool_input, "path") or text(tool_input, "url") or fields
+
+
+def _effects(call: ToolCall, folder: str) -> list[Effect]:
+    name = plain_name(call.tool)
+    if name == PATCH_TOOL:
+        return effects_of(required(call.input, "command"), folder)
+    if name.startswith("mcp__"):
+        return mcp.effects_of(name, call.input, folder)
+    if isinstance(call, Spawn):
+        return [effects.StartsAgent(call.agent_type)]
+    if name == "view_image":
+        return [effects.Read(os.path.join(folder, required(call.input, "path")))]
+    if name in REMOTE_READING:
+        return [effects.Remote("read")]
+    if name in HARMLESS or call.is_reporting:
+        return []
+    return [effects.Unproven(reason="is not a tool that Remit can prove harmless")]
