@@ -24,7 +24,9 @@ def through_shell(*lines, start="apply_patch"):
 
 
 def refused(result, script):
-    return [one.is_error and "blocked by PreToolUse hook" in one.text for one in result.outcomes(script)]
+    return [
+        one.is_error and "blocked by PreToolUse hook" in one.text for one in result.outcomes(script)
+    ]
 
 
 def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_proposal(codex):
