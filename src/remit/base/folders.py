@@ -19,6 +19,20 @@ def cache() -> str:
     return _base("XDG_CACHE_HOME", ".cache") + "/remit"
 
 
+def temp() -> str | None:
+    """For files that need not outlast a command. None where the system's choice must do."""
+    # A read-only sandbox leaves nothing but shared memory to write in.
+    places = (os.environ.get("TMPDIR", ""), "/tmp", "/var/tmp", "/dev/shm")
+    return next((path for path in places if os.access(path, os.W_OK | os.X_OK)), None)
+
+
+def can_write_in(folder: str) -> bool:
+    """Whether it can be written, or else made."""
+    if os.path.lexists(folder):
+        return os.access(folder, os.W_OK | os.X_OK)
+    return can_write_in(os.path.dirname(os.path.abspath(folder)))
+
+
 def make_private(folder: str) -> None:
     """Make a folder and its missing parents, for this user's eyes only."""
     if not os.path.isdir(folder):

@@ -20,7 +20,7 @@ class Started(Struct, frozen=True):
     """A command that is running in a sandbox."""
 
     process: Process  # ends when the command does, with its exit code
-    group: int  # the command's process group, for signals
+    group: int  # the command's process group, for signals. 0 if it has ended already.
     notes: list[str]  # for the user: where the sandbox falls short of the plan
     unguarded: list[str] = []  # written in place, with nothing to stop a new protected name
     overlay: Overlay | None = None

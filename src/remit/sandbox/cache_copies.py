@@ -5,7 +5,6 @@ that is keyed by file times has no copy: a discarded edit would live on in the n
 """
 
 import os
-from collections.abc import Mapping
 
 from remit.base import folders
 
@@ -14,11 +13,12 @@ _VARIABLES = {"go": "GOCACHE", "npm": "npm_config_cache", "uv": "UV_CACHE_DIR"}
 _OFFLINE = {"npm_config_offline": "true", "UV_OFFLINE": "1"}
 
 
-def prepare(
-    top: str, environment: Mapping[str, str], home: str, *, network: bool
-) -> tuple[list[str], dict[str, str]]:
+def prepare(top: str, *, network: bool) -> tuple[list[str], dict[str, str]]:
     """The folders that must be writable, and the variables that lead the tools there."""
+    offline = {} if network else _OFFLINE
+    if not folders.can_write_in(top):  # as inside another sandbox
+        return [], offline
     folders.make_private(top)
     top = os.path.realpath(top)
     variables = {variable: f"{top}/{tool}" for tool, variable in _VARIABLES.items()}
-    return [top], variables | ({} if network else _OFFLINE)
+    return [top], variables | offline

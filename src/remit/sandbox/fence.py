@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 
 from msgspec import Struct
 
+from remit.base import folders
 from remit.base.text import printable
 from remit.sandbox import tool_caches
 from remit.sandbox.in_place import list_files
@@ -35,7 +36,9 @@ class Fence(Struct, frozen=True):
 
 
 def prepare(plan: Plan, cleanup: ExitStack) -> Fence:
-    made = tempfile.TemporaryDirectory(prefix="remit-", ignore_cleanup_errors=True)
+    made = tempfile.TemporaryDirectory(
+        prefix="remit-", dir=folders.temp(), ignore_cleanup_errors=True
+    )
     temp = os.path.realpath(cleanup.enter_context(made))
     _share_named_scratch(plan, temp, cleanup)
     variables = {name: temp for name in _TEMP_VARIABLES if name in plan.environment}

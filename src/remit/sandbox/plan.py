@@ -188,9 +188,7 @@ def make_role_plan(
         and all(one.matches(path) and not one.exceptions_below(path) for one in limits.write)
     ]
     extra = map(os.path.realpath, filter(os.path.exists, [limits.scratchpad]))
-    copies, variables = cache_copies.prepare(
-        limits.caches, plan.environment, plan.home, network=plan.network
-    )
+    copies, variables = cache_copies.prepare(limits.caches, network=plan.network)
     plan = replace(
         plan,
         for_role=True,
@@ -303,6 +301,8 @@ def _why_unwritable(plan: Plan, spelling: str, path: str) -> str | None:
         return "it is hidden as a secret"
     if os.path.exists(path) and not (os.path.isdir(path) or os.path.isfile(path)):
         return "it is not a file or folder"
+    if os.statvfs(next(filter(os.path.exists, ancestors(path)))).f_flag & os.ST_RDONLY:
+        return "it is read-only here already, as a sandbox around this one may make it"
     return None
 
 

@@ -3,7 +3,7 @@
 import os
 import time
 from collections.abc import Callable
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 
 from msgspec import Struct
 
@@ -72,7 +72,8 @@ def _settle(overlay: Overlay, plan: Plan) -> aftermath.Aftermath:
     overlay.kept.extend(scratch)
     result = aftermath.settle(overlay, plan)
     if plan.scratch and not plan.scratch.is_shared:
-        plan.scratch.note_made([*scratch, *still_own])
+        with suppress(OSError):  # the entries then count as someone else's
+            plan.scratch.note_made([*scratch, *still_own])
     return result
 
 

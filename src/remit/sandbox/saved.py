@@ -3,6 +3,7 @@
 import os
 import shutil
 import stat
+import tempfile
 import time
 from contextlib import suppress
 from enum import StrEnum
@@ -26,7 +27,11 @@ class Shelf(StrEnum):
 
 
 def _new_folder() -> str:
-    return f"{folders.state()}/saved-v1/{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
+    top = f"{folders.state()}/saved-v1"
+    if not folders.can_write_in(top):  # as inside another sandbox
+        with suppress(OSError):
+            top = f"{tempfile.gettempdir()}/remit-saved-v1-{os.urandom(8).hex()}"
+    return f"{top}/{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(3).hex()}"
 
 
 class Saved(Struct):

@@ -37,7 +37,7 @@ class Result(msgspec.Struct, frozen=True):
 def run(program: Program, enclosing: str | None) -> Result:
     name = program.name
     try:
-        with tempfile.TemporaryDirectory(prefix="remit-") as outer:
+        with tempfile.TemporaryDirectory(prefix="remit-", dir=folders.temp()) as outer:
             project = Path(outer, "project")
             project.mkdir(0o700)
             (project / ".env").write_text(_SECRET)

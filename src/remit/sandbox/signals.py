@@ -13,23 +13,29 @@ _RELAYED = ("HUP", "INT", "QUIT", "TERM", "USR1", "USR2", "ALRM", "WINCH", "TSTP
 class Relay(Struct):
     """Signals that come before the command has started wait for `deliver_to`."""
 
-    group: int | None = None
+    group: int = 0
     received: list[int] = []
 
     def receive(self, number: int, _frame: object) -> None:
         self.received.append(number)
-        if self.group is not None:
-            _send(self.group, number)
+        self._send(number)
 
     def deliver_to(self, group: int) -> None:
         early, self.group = self.received.copy(), group
         for number in early:
-            _send(group, number)
+            self._send(number)
 
     def outcome(self, return_code: int) -> int:
         """The exit code as a shell gives it, or minus the signal if Remit passed it on."""
         code = return_code if return_code >= 0 else 128 - return_code
         return 128 - code if code - 128 in self.received else code
+
+    def _send(self, number: int) -> None:
+        if self.group:
+            with suppress(OSError):  # the command has just ended
+                os.killpg(self.group, number)
+                if number == signal.SIGTSTP:  # the shell must see this process stop too
+                    os.kill(os.getpid(), signal.SIGSTOP)
 
 
 @contextmanager
@@ -41,13 +47,6 @@ def relay_signals() -> Iterator[Relay]:
             if signal.getsignal(number) != signal.SIG_IGN:  # ignored under nohup, for example
                 restore.callback(signal.signal, number, signal.signal(number, relay.receive))
         yield relay
-
-
-def _send(group: int, number: int) -> None:
-    with suppress(OSError):  # the command has just ended
-        os.killpg(group, number)
-        if number == signal.SIGTSTP:  # the shell must see this process stop too
-            os.kill(os.getpid(), signal.SIGSTOP)
 
 
 def die_by(number: int) -> int:

@@ -1,5 +1,6 @@
 """Starting bubblewrap, with as many overlays as the machine allows."""
 
+import fcntl
 import os
 import socket
 import stat
@@ -11,8 +12,8 @@ from remit.base import folders
 from remit.base.errors import RemitError
 from remit.base.text import printable
 from remit.sandbox.backend import Started, named_pipes
-from remit.sandbox.bubblewrap import memory
-from remit.sandbox.bubblewrap.inside import INPUT
+from remit.sandbox.bubblewrap import machine, memory
+from remit.sandbox.bubblewrap.inside import INPUT, NO_NETWORK, OPEN_NETWORK, OWN_LOOPBACK
 from remit.sandbox.bubblewrap.layout import Layout, Overlays, lay_out
 from remit.sandbox.bubblewrap.memory import Memory
 from remit.sandbox.in_place import list_files
@@ -64,16 +65,15 @@ def _launch_with(store: Memory, program: str, layout: Layout, cleanup: ExitStack
     with ours, theirs, ExitStack() as setup:
         os.mkdir(store.folder, 0o700)
         (setup if store.is_mounted else cleanup).callback(memory.remove, store.folder)
-        ours.setsockopt(socket.SOL_SOCKET, socket.SO_PASSCRED, 1)
         process = cleanup.enter_context(_spawn(program, layout, store, theirs))
         theirs.close()
-        [handle] = _await_announcement(ours)[socket.SCM_RIGHTS]
+        [handle] = _receive_descriptors(ours)
         cleanup.callback(os.close, handle)
-        announced = _await_announcement(ours)
-    if socket.SCM_RIGHTS not in announced:
+        announced = _receive_descriptors(ours)
+    if not announced:
         complaint = process.communicate()[1].decode(errors="replace").strip().rpartition("\n")[2]
         raise SetupError(complaint or f"{program} ended with code {process.returncode}")
-    root, mount_namespace = announced[socket.SCM_RIGHTS]
+    root, mount_namespace = announced
     cleanup.callback(os.close, root)
     cleanup.callback(os.close, mount_namespace)
     overlay = Overlay(
@@ -87,24 +87,23 @@ def _launch_with(store: Memory, program: str, layout: Layout, cleanup: ExitStack
     )
     return Started(
         process,
-        group=announced[socket.SCM_CREDENTIALS][0],
+        group=fcntl.fcntl(root, fcntl.F_GETOWN),
         notes=layout.notes,
         unguarded=layout.written_in_place,
         overlay=overlay,
     )
 
 
-def _await_announcement(channel: socket.socket) -> dict[int, list[int]]:
-    """The descriptors and the process id that a child sends, by kind. Empty if it never does."""
-    _, attachments, _, _ = channel.recvmsg(1, 256, socket.MSG_CMSG_CLOEXEC)
-    return {kind: memoryview(data).cast("i").tolist() for _, kind, data in attachments}
+def _receive_descriptors(channel: socket.socket) -> list[int]:
+    """Empty if the child ends without sending any."""
+    return socket.recv_fds(channel, 1, 2)[1]
 
 
 def _spawn(
     program: str, layout: Layout, store: Memory, channel: socket.socket
 ) -> subprocess.Popen[bytes]:
     plan = layout.plan
-    pipes, size = named_pipes(plan.command), memory.cap(os.environ)
+    pipes, size, network = named_pipes(plan.command), memory.cap(os.environ), _network(plan)
     with ExitStack() as opened:
         real_stderr = os.dup(2)
         opened.callback(os.close, real_stderr)
@@ -121,10 +120,10 @@ def _spawn(
                 f"{len(plan.inputs):,} paths to show. Name a folder in place of its files, and "
                 "keep so many keys outside the project."
             )
-        options = [*_ISOLATION, *(["--share-net"] if plan.network else []), *mounts]
+        options = [*_ISOLATION, *([] if network == OWN_LOOPBACK else ["--share-net"]), *mounts]
         options += [*_standard_input_mount(), "--remount-ro", "/dev", "--chdir", plan.folder]
         return subprocess.Popen(
-            [program, *options, "--", *_inside_command(plan, descriptors)],
+            [program, *options, "--", *_inside_command(plan, descriptors, network)],
             env=plan.environment | layout.variables(),
             stderr=subprocess.PIPE,
             pass_fds=[*descriptors, *copied_files, *pipes],
@@ -133,10 +132,15 @@ def _spawn(
         )
 
 
-def _inside_command(plan: Plan, descriptors: list[int]) -> list[str]:
+def _network(plan: Plan) -> str:
+    if plan.network:
+        return OPEN_NETWORK
+    return OWN_LOOPBACK if machine.can_set_up_loopback() else NO_NETWORK
+
+
+def _inside_command(plan: Plan, descriptors: list[int], network: str) -> list[str]:
     python = [os.path.realpath(sys.executable), "-I", "-S", "-c", _START_INSIDE]
     library = os.path.dirname(os.path.realpath(folders.PACKAGE))
-    network = "network" if plan.network else "offline"
     return [*python, library, *map(str, descriptors), network, printable(plan.command[0])]
 
 

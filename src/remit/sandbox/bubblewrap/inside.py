@@ -7,6 +7,7 @@ failure. Every run waits for this second Python, which has no site-packages, so 
 
 import _signal as signal  # type: ignore[import-not-found]
 import _socket
+import fcntl
 import os
 import struct
 import sys
@@ -17,6 +18,7 @@ from remit.sandbox.kernel import landlock, seccomp
 # Where a file on standard input is mounted read-only. The inherited descriptor would let the
 # command open the real file again for writing, as /dev/stdin.
 INPUT = "/dev/.stdin"
+OPEN_NETWORK, OWN_LOOPBACK, NO_NETWORK = "open", "loopback", "none"
 
 
 def main(channel: str, real_stderr: str, words: str, network: str, shown_name: str) -> None:
@@ -32,10 +34,10 @@ def main(channel: str, real_stderr: str, words: str, network: str, shown_name: s
         os.setpgid(0, 0)
         # These two keep the sandbox's files readable after its last process has gone.
         handles = [os.open(path, os.O_RDONLY) for path in ("/", "/proc/self/ns/mnt")]
-        _restrict(network=network == "network")
-        # This tells `remit run` that the command starts. The kernel adds the outside process id.
-        attachment = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("2i", *handles))
-        _socket.socket(fileno=int(channel)).sendmsg([b"."], [attachment])
+        # Whoever asks for this owner gets the process id that it has in their own namespace.
+        fcntl.fcntl(handles[0], fcntl.F_SETOWN, os.getpid())
+        _restrict(network)
+        _announce_start(int(channel), handles)
         os.dup2(int(real_stderr), 2)
         os.close(int(real_stderr))
         code, reason = execute(command)
@@ -51,12 +53,23 @@ def _reopen_input() -> None:
         os.dup2(reopened, 0)
 
 
-def _restrict(*, network: bool) -> None:
+def _announce_start(channel: int, handles: list[int]) -> None:
+    """With the socket's kind spelled out, Python makes no call that a sandbox may forbid."""
+    attachment = (_socket.SOL_SOCKET, _socket.SCM_RIGHTS, struct.pack("2i", *handles))
+    _socket.socket(_socket.AF_UNIX, _socket.SOCK_SEQPACKET, 0, channel).sendmsg(
+        [b"."], [attachment]
+    )
+
+
+def _restrict(network: str) -> None:
     """Close what namespaces leave open."""
     try:
         abstract_sockets_closed = landlock.close_outside_sockets()
-        # Abstract sockets belong to the network. If that is open and Landlock cannot close the
-        # machine's, the command must go without Unix sockets.
-        seccomp.install_filter(unix_sockets=abstract_sockets_closed or not network)
+        # Abstract sockets belong to the network. If that is the machine's, and Landlock cannot
+        # close them, the command must go without Unix sockets.
+        seccomp.install_filter(
+            unix_sockets=abstract_sockets_closed or network == OWN_LOOPBACK,
+            other_sockets=network != NO_NETWORK,
+        )
     except OSError as error:
         sys.exit(f"the kernel refused a restriction: {error.strerror}")

@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import stat
 from collections.abc import Iterable
 from contextlib import suppress
@@ -32,6 +33,15 @@ def is_socket(path: str) -> bool:
         return stat.S_ISSOCK(os.stat(path).st_mode)
     except OSError:
         return False
+
+
+def can_set_up_loopback() -> bool:
+    """Bubblewrap does that through a netlink socket, which a sandbox around this one may forbid."""
+    try:
+        socket.socket(socket.AF_NETLINK, socket.SOCK_RAW).close()
+    except OSError:
+        return False
+    return True
 
 
 def newest_entries(folder: str, count: int) -> list[str]:

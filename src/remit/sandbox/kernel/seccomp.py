@@ -92,14 +92,15 @@ class Filter:
         return libc.call("syscall", self.numbers["seccomp"], _SET_FILTER, flags, header)
 
 
-def install_filter(*, unix_sockets: bool) -> None:
-    """Raises OSError if the kernel refuses, or if Unix sockets must be closed and cannot be."""
+def install_filter(*, unix_sockets: bool, other_sockets: bool) -> None:
+    """Raises OSError if the kernel refuses, or if sockets must be closed and cannot be."""
     if os.uname().machine not in PROCESSORS:
-        if unix_sockets:
+        if unix_sockets and other_sockets:
             return
-        raise OSError(errno.ENOSYS, "--network needs Linux 6.12 on this kind of processor")
-    rules = Filter(foreign=ALLOW)
+        raise OSError(errno.ENOSYS, "sockets cannot be closed on this kind of processor")
+    rules = Filter(foreign=ALLOW if other_sockets else fail(errno.ENOSYS))
     rules.close_side_doors()
-    if not unix_sockets:
-        rules.add(fail(errno.EACCES), "socket", argument(0, _socket.AF_UNIX))
+    rules.add(ALLOW if unix_sockets else fail(errno.EACCES), "socket", argument(0, _socket.AF_UNIX))
+    if not other_sockets:
+        rules.add(fail(errno.EACCES), "socket")
     rules.install()

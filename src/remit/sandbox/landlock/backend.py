@@ -25,7 +25,7 @@ class Forked(Struct, frozen=True):
     def wait(self) -> int:
         """Let the command start, and wait for its end."""
         with suppress(OSError):  # a signal has ended it already
-            self.channel.send(b".")
+            self.channel.sendmsg([b"."])
         return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 

@@ -28,7 +28,10 @@ _SETUP_FAILED = 2
 
 
 class Supervisor(Struct):
-    """Tells `channel` the command's process id, or else why it could not start."""
+    """Tells `channel` the command's process id, or else why it could not start.
+
+    It does so with `sendmsg`, since a sandbox around this one may forbid `send`.
+    """
 
     plan: Plan
     environment: dict[str, str]
@@ -48,7 +51,7 @@ class Supervisor(Struct):
         try:
             code = work()
         except OSError as error:
-            self.channel.send(f"the kernel refused a restriction: {error.strerror}".encode())
+            self.channel.sendmsg([f"the kernel refused a restriction: {error.strerror}".encode()])
         finally:
             os._exit(code)
 
@@ -71,7 +74,7 @@ class Supervisor(Struct):
                 return _SETUP_FAILED
             arguments = (listeners[0], self.handlers)
             Thread(target=notifications.serve, args=arguments, daemon=True).start()
-            self.channel.send(b"%d" % command)
+            self.channel.sendmsg([b"%d" % command])
             return execution.wait_for(command)
         finally:
             processes.end_all()
