@@ -29,6 +29,7 @@ def test_the_root_is_the_nearest_folder_with_a_policy_above_the_launch_folder(gu
 def test_the_search_stops_at_the_top_of_the_repository(guard, project):
     guard.policy(WORKERS)
     (project / "inner/.git").mkdir(parents=True)
+    (project / "inner/.git/HEAD").touch()
     guard.environment["CLAUDE_PROJECT_DIR"] = str(project / "inner")
     assert guard.write("inner/a").denied
 

@@ -4,6 +4,7 @@ import os
 import pty
 import socket
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -20,6 +21,15 @@ for address in ast.literal_eval(sys.argv[1]):
         print("reached")
     except OSError:
         print("blocked")
+"""
+FORBID_NETLINK = """
+import errno, os, socket, sys
+from remit.sandbox.kernel import process, seccomp
+process.drop_privileges()
+rules = seccomp.Filter(foreign=seccomp.ALLOW)
+rules.add(seccomp.fail(errno.EPERM), "socket", seccomp.argument(0, socket.AF_NETLINK))
+rules.install()
+os.execv(sys.argv[1], sys.argv[1:])
 """
 MULTIPROCESSING = """
 import multiprocessing
@@ -67,6 +77,17 @@ def test_the_network_is_closed_until_it_is_asked_for(any_kernel, listen):
     server = [listen(("127.0.0.1", 0))]
     assert reach(any_kernel, server) == {"blocked"}
     assert reach(any_kernel, server, "--network") == {"reached"}
+
+
+def test_it_stays_closed_where_no_loopback_can_be_set_up(machine, listen, elsewhere):
+    servers = [listen(("127.0.0.1", 0)), listen(f"\0{elsewhere}")]
+    command = [PYTHON, "-c", CONNECT, repr(servers)]
+    without_netlink = [sys.executable, "-c", FORBID_NETLINK]
+    assert machine.call(*without_netlink, *command).stdout.split() == ["reached"] * 2
+    done = machine.call(
+        *without_netlink, *REMIT, "run", *command, env={"REMIT_SANDBOX": "bubblewrap"}
+    )
+    assert done.stdout.split() == ["blocked"] * 2, done.stderr
 
 
 def test_the_command_has_a_loopback_of_its_own_and_nothing_else(machine):

@@ -33,3 +33,9 @@ def test_a_run_cannot_start_in_a_secret_folder(home):
     (home / ".ssh").mkdir()
     with pytest.raises(RemitError, match="is hidden as a secret"):
         plan_for(home / ".ssh")
+
+
+def test_empty_folders_that_another_sandbox_mounts_on_mark_no_project(tmp_path, home):
+    for name in ("outer/.git", "outer/.claude", "outer/notes"):
+        (tmp_path / name).mkdir(parents=True)
+    assert plan_for(tmp_path / "outer/notes").project == str(tmp_path / "outer/notes")

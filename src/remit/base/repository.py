@@ -35,7 +35,8 @@ def ancestors(folder: str) -> list[str]:
 def worktree_at(top: str) -> Worktree | None:
     """The checkout whose top is exactly this folder."""
     marker = os.path.join(top, ".git")
-    if os.path.isdir(marker):
+    # As for git, an empty folder is none. Sandboxes make such folders to mount on, as in /tmp.
+    if os.path.lexists(marker + "/HEAD"):
         return Worktree(top, marker, marker)
     git_folder = _follow(marker, "gitdir:")
     if git_folder is None:

@@ -1,5 +1,6 @@
 """What one `remit run` shows, hides and keeps, whichever backend carries it out."""
 
+import glob
 import os
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -315,7 +316,9 @@ def _find_project(folder: str, home: str, surroundings: Surroundings) -> tuple[s
         return surroundings.root, []
     settings_names = surroundings.protected.by_name
     for path in ancestors(folder):
-        if path != home and any(os.path.isdir(f"{path}/{name}") for name in settings_names):
+        if path != home and any(
+            glob.glob("*", root_dir=f"{path}/{name}") for name in settings_names
+        ):
             return path, []
     return folder, []
 

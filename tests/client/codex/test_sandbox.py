@@ -2,6 +2,7 @@
 
 import re
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -62,7 +63,9 @@ def inside(codex_client, top):
     def run(mode, backend, script):
         offline = ["unshare", "--map-current-user", "--net"]
         sandbox = [codex_client, "sandbox", f'--config=sandbox_mode="{mode}"', "--"]
-        return machine.call(*offline, *sandbox, "bash", "-c", script, env={"REMIT_SANDBOX": backend})
+        return machine.call(
+            *offline, *sandbox, "bash", "-c", script, env={"REMIT_SANDBOX": backend}
+        )
 
     return machine, run
 
@@ -78,9 +81,9 @@ def test_a_file_that_is_moved_out_of_a_written_folder_is_saved_though_home_is_re
     assert machine.bare("git status --porcelain").stdout.split() == [
         *("D", "src/app.py", "??", ".env", "??", "src/new.py")
     ]
-    (saved,) = re.findall(r"is saved as (/tmp/remit-saved-v1-\w+)(.*)", done.stderr)
-    assert Path("".join(saved)).read_text() == "print('app')\n"
-    machine.call("rm", "-r", saved[0], check=True)
+    (saved,) = re.findall(r"saved in (/tmp/remit-saved-v1-\w+)", done.stderr)
+    assert [file.read_text() for file in Path(saved).rglob("app.py")] == ["print('app')\n"]
+    shutil.rmtree(saved)
 
 
 @pytest.mark.parametrize("backend", ["bubblewrap", "landlock"])

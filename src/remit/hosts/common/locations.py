@@ -39,6 +39,6 @@ def _project_root(launch: str) -> str:
     for folder in ancestors(launch):
         if not nearest and any(os.path.lexists(f"{folder}/{name}") for name in PROJECT_POLICIES):
             nearest = folder
-        if os.path.exists(folder + "/.git"):
+        if worktree_at(folder):
             return nearest or folder
     return launch
