@@ -299,6 +299,21 @@ def test_the_targets_of_a_patch_are_those_that_git_changes(tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("header", "targets"),
+    [
+        ("--- a/x\t2024-01-01 00:00:00\n+++ b/x\t2024-01-01 00:00:00", {"x"}),
+        ("diff --git a/x b/x\n+++ b/y\n--- a/z", {"x", "y", "z"}),
+        ("--- a/x 2024-01-01 00:00:00\n+++ b/x 2024-01-01 00:00:00", {"?"}),
+        ('--- a/x\n+++ "b/y".md', {"?"}),
+        ("--- a/x\n+++ b/y\r.md", {"?"}),
+    ],
+)
+def test_a_name_that_git_would_cut_short_is_an_unknown_target(header, targets):
+    patch = f"{header}\n@@ -1 +1 @@\n--- a comment\n+b\n"
+    assert paths(effects.Write, f"git apply <<'END'\n{patch}END") == targets
+
+
+@pytest.mark.parametrize(
     "command",
     [
         "git show HEAD:.env",

@@ -11,12 +11,13 @@ from remit.programs.git.repositories import is_redirected, repository_of
 from remit.programs.words import Word, expand_globs, literal, unknown
 
 _LARGEST_PATCH = 8_000_000
-_HEADER = r"""(?mx) ^
-    (?: diff\ --git\ (?P<both>.*)
-      | (?: rename\ (?:from|to|old|new) | copy\ to )\ (?P<renamed>.*)
-      | ---\ (?P<old>[^\t\n]*+) .* \n \+\+\+\ (?P<new>[^\t\n]*)
-    )
-"""
+# Either git's own header, which runs up to the first hunk, or a plain pair of lines.
+_HEADER = r"""(?mx) ^ (?: diff\ --git\ .* (?: \n (?! @@ | diff\ --git\ ) .* )*+
+                        | ---\ .* \n \+\+\+\ .* )"""
+_NAMING_LINE = r"(?m)^(diff --git|---|\+\+\+|(?:rename|copy) (?:from|to|old|new)) (.*)"
+_QUOTED = r'"((?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*)"'
+# git ends a name at these, or tidies them away, by rules that differ from line to line.
+_UNSURE_NAME = r'\A["\s/]|[\0-\x1f]|//|\s\Z| \d{2,4}-\d\d-\d\d'
 
 
 def apply(call: Call, command: Arguments) -> None:
@@ -64,26 +65,25 @@ def _targets(call: Call, command: Arguments, text: str) -> list[str]:
 
 def _names_in(text: str, strip: int) -> set[str | None]:
     names: set[str | None] = set()
-    for header in re.finditer(_HEADER, text.replace("\r\n", "\n")):
-        if (both := header["both"]) is not None:
-            # Unless the file is renamed, which other lines say, the name is given twice.
-            middle = len(both) // 2
-            old, new = _name(both[:middle], strip), _name(both[middle + 1 :], strip)
-            if old == new:
-                names.add(new)
-        elif header["renamed"] is not None:
-            names.add(_name(header["renamed"], max(strip - 1, 0)))
-        else:
-            sides = header.group("old", "new")
-            names.update(_name(side, strip) for side in sides if side != "/dev/null")
+    for header in re.findall(_HEADER, text.replace("\r\n", "\n")):
+        lines = re.findall(_NAMING_LINE, header)
+        for keyword, rest in lines:
+            if keyword in ("---", "+++"):
+                if (side := rest.partition("\t")[0]) != "/dev/null":
+                    names.add(_name(side, strip))
+            elif keyword == "diff --git":
+                # The name is given twice, unless other lines say that the file is renamed.
+                middle = len(rest) // 2
+                old, new = _name(rest[:middle], strip), _name(rest[middle + 1 :], strip)
+                if old == new or len(lines) < 3:
+                    names.add(new if old == new else None)
+            elif keyword != "copy from":
+                names.add(_name(rest, max(strip - 1, 0)))
     return names
 
 
 def _name(text: str, strip: int) -> str | None:
     """Without its first `strip` folders. Git quotes an unusual name as C does."""
-    if text.startswith('"'):
-        try:
-            text = os.fsdecode(os.fsencode(text[1:-1]).decode("unicode_escape").encode("latin-1"))
-        except UnicodeError:
-            return None
-    return text.split("/", strip)[-1] if text and "\0" not in text else None
+    if quoted := re.fullmatch(_QUOTED, text):
+        text = os.fsdecode(os.fsencode(quoted[1]).decode("unicode_escape").encode("latin-1"))
+    return text.split("/", strip)[-1] if text and not re.search(_UNSURE_NAME, text) else None
