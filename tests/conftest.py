@@ -9,6 +9,7 @@ import pytest
 from hypothesis import settings
 
 from remit.sandbox import status
+from tests.cli.in_process import remit_anywhere
 from tests.guarding import Guard
 from tests.residents import Session
 
@@ -43,12 +44,7 @@ def project(home, tmp_path_factory, monkeypatch):
 @pytest.fixture
 def remit(project):
     """Runs the `remit` command in the project."""
-
-    def run(*arguments, **options):
-        command = [sys.executable, "-m", "remit", *map(str, arguments)]
-        return subprocess.run(command, capture_output=True, text=True, **options)
-
-    return run
+    return remit_anywhere
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import os
 import random
 import re
 import signal
+import subprocess
 from contextlib import ExitStack
 from itertools import count
 from pathlib import Path
@@ -16,6 +17,7 @@ from remit.ledger.changes import store
 from tests.cli.in_process import remit
 from tests.guarding import write
 from tests.guards.changes.team import LINES
+from tests.sandbox.machine import REMIT
 
 EVERY_KIND = r"""rm untracked; mv src lib; chmod +x a.txt; ln -s a.txt link; printf '\0\1' > b.txt
     echo x > 'é x'; echo file > src; rm was-file; mkdir was-file; echo x > was-file/in"""
@@ -159,9 +161,10 @@ def test_the_list_and_its_json_show_the_latest_session_and_bad_ids_are_explained
         assert done.returncode == 2 and told in done.stderr
 
 
-def test_a_terminal_gets_colours_and_none_of_a_files_escapes(team, remit):
+def test_a_terminal_gets_colours_and_none_of_a_files_escapes(team):
     team.write("one", "new", "\x1b]0;title\x07\n")
-    shown = remit("diff", "one", env=os.environ | {"FORCE_COLOR": "1", "TERM": "xterm"}).stdout
+    terminal = os.environ | {"FORCE_COLOR": "1", "TERM": "xterm"}
+    shown = subprocess.check_output([*REMIT, "diff", "one"], env=terminal, text=True)
     assert "\x1b[32m+\\x1b]0;title\\x07" in shown
 
 

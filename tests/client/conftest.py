@@ -3,6 +3,7 @@
 import importlib.util
 import os
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -41,6 +42,15 @@ def client():
     require_namespace()
     package = Path(importlib.util.find_spec("claude_agent_sdk").origin).parent
     return Path(os.environ.get("REMIT_TEST_CLIENT") or package / "_bundled" / "claude")
+
+
+@pytest.fixture(scope="session")
+def warm_cache(tmp_path_factory):
+    """Made in a session's namespace, since a self-test that passed elsewhere does not count."""
+    require_namespace()
+    space = Workspace(sys.executable, tmp_path_factory.mktemp("warm"), isolation="required")
+    space.run(prompts=[], arguments=["-m", "remit", "check", "pytest"])
+    return space.home / ".cache"
 
 
 @pytest.fixture

@@ -1,10 +1,7 @@
 """What the tests' workspaces can do, whichever client they run."""
 
-import os
 import shutil
 import subprocess
-import sys
-from contextlib import chdir
 from unittest.mock import patch
 
 from tests.cli import in_process
@@ -24,12 +21,14 @@ class Guarded:
         return subprocess.run([*map(str, arguments)], capture_output=True, text=True, **options)
 
     def remit(self, *arguments, **options):
-        return self.command(sys.executable, "-m", "remit", *arguments, **options)
+        options = {"cwd": self.project, "env": self.environment, **options}
+        return in_process.remit_anywhere(*arguments, **options)
 
     def guard(self, policy=None, *init_arguments):
         """Runs `remit init`, which keeps the policy if one is given."""
         if policy is not None:
             self.write(".claude/remit.toml", policy)
-        with patch.dict(os.environ, self.environment, clear=True), chdir(self.project):
-            done = in_process.remit("init", *init_arguments)
-        assert done.returncode == 0, done.stdout + done.stderr
+        place = {"cwd": self.project, "env": self.environment}
+        # The closing demonstration starts the hook, which the session is about to do.
+        with patch("remit.cli.init.conclude"):
+            in_process.remit("init", *init_arguments, **place, check=True)
