@@ -109,6 +109,15 @@ def test_protected_files_stay_as_they_are_in_a_written_project(either, has_setti
     assert snapshot(*guarded) == before
 
 
+def test_a_command_can_change_a_skill_but_not_plant_a_mod(either):
+    skill = either.write(".claude/skills/old/SKILL.md", "old\n")
+    script = "cd .claude/skills; echo new > old/SKILL.md; ln -s ../../src linked; "
+    script += "for s in old new; do mkdir -p $s/hooks; touch $s/hooks/mod.js; done"
+    either.run(script, "--write", ".")
+    assert skill.read_text() == "new\n"
+    assert not [*skill.parent.parent.glob("*/hooks"), *skill.parent.parent.glob("linked")]
+
+
 def test_a_link_cannot_take_the_place_of_the_settings_folder(either):
     either.run("echo x > src/settings.json; ln -s src .claude", "--write", ".")
     assert not os.path.lexists(either.project / ".claude")

@@ -1,7 +1,7 @@
 """The files that no restricted role may change, because they hold the limits themselves."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 
 from msgspec import Struct
@@ -25,7 +25,8 @@ class Protected(Struct, dict=True):
     """Letter case is ignored, as many disks ignore it. A folder covers all that is below it.
 
     `paths` are this project's and this user's, existing or not. `by_name` holds in any project,
-    since the next session may start there: for the name of a host's folder, the entries in it.
+    since the next session may start there: for the name of a host's folder, the paths in it.
+    In both, a `*` between slashes stands for any one name.
     """
 
     paths: list[str]
@@ -37,9 +38,15 @@ class Protected(Struct, dict=True):
 
     def covers(self, path: str) -> bool:
         folded = path.casefold()
-        return self._covers_by_name(folded.split("/")) or any(
-            paths.is_within(protected.casefold(), folded) for protected in self._spellings
+        return (
+            _is_gits(folded.split("/"))
+            or any(paths.is_within(protected.casefold(), folded) for protected in self._spellings)
+            or 0 in self._names_left(folded)
         )
+
+    def has_place_below(self, path: str) -> bool:
+        """Whether a folder or link put here could bring along files that are protected by name."""
+        return any(self._names_left(path.casefold()))
 
     def found_below(self, folder: str, only_named: str | None = None) -> str | None:
         """A protected path that a change to the whole folder, or to those names in it, reaches."""
@@ -58,14 +65,28 @@ class Protected(Struct, dict=True):
                 return protected
         return None
 
-    def _covers_by_name(self, names: list[str]) -> bool:
+    def _names_left(self, folded: str) -> Iterator[int]:
+        """For each pattern that the path follows, how many of its names are still to come."""
+        names = folded.split("/")
+        pairs = [
+            (below, f"*/{rest}")
+            for folder, star, rest in (path.casefold().partition("/*/") for path in self._spellings)
+            if star and (below := paths.names_below(folder, folded)) is not None
+        ]
         for at, name in enumerate(names):
+            pairs += [(names[at + 1 :], pattern) for pattern in self.by_name.get(name, ())]
+        for given, pattern in pairs:
+            wanted = pattern.split("/")
+            if all(want in (name, "*") for name, want in zip(given, wanted, strict=False)):
+                yield max(len(wanted) - len(given), 0)
+
+
+def _is_gits(names: list[str]) -> bool:
+    for at, name in enumerate(names):
+        if name == ".git":
             below = names[at + 1 :]
-            if below and below[0] in self.by_name.get(name, ()):
+            is_nested = below[:1] in (["modules"], ["worktrees"])
+            inside = below[2:] if is_nested else below[:1]
+            if not below or any(part in GIT_FILES for part in inside):
                 return True
-            if name == ".git":
-                is_nested = below[:1] in (["modules"], ["worktrees"])
-                inside = below[2:] if is_nested else below[:1]
-                if not below or any(part in GIT_FILES for part in inside):
-                    return True
-        return False
+    return False

@@ -159,6 +159,9 @@ class CopyBack(Struct):
 
 
 def is_copied_back(change: Change, overlay: Overlay, plan: Plan) -> bool:
+    is_link = change.inside and stat.S_ISLNK(change.inside.st_mode)
+    if is_link and plan.protected.has_place_below(change.path):
+        return False
     return any(is_within(kept, change.path) for kept in overlay.kept) and plan.lasts(
         change.path, is_folder(change.inside or change.outside)
     )

@@ -14,7 +14,8 @@ def why_landlock_cannot_write(
     """A clause about the first of these real paths that cannot be kept. None if all can."""
     held = [*protected.paths, *map(os.path.realpath, protected.paths), *git_folders]
     for path in writes:
-        if os.path.isdir(path) and any(is_within(path, one) for one in held):
+        holds_some = protected.has_place_below(path) or any(is_within(path, one) for one in held)
+        if os.path.isdir(path) and holds_some:
             return (
                 f"cannot write all of {printable(path)}: it holds protected files, which Landlock "
                 "cannot keep out of a written folder. Name the folders below it instead"

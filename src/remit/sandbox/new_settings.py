@@ -3,6 +3,7 @@
 No mount can forbid a name that does not exist yet. Renaming the folder afterwards loses nothing.
 """
 
+import glob
 import os
 from collections.abc import Iterator
 
@@ -18,7 +19,7 @@ def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
         protected_names = plan.protected.by_name[os.path.basename(path).lower()]
         if (
             not plan.is_git_state(path)
-            and any(os.path.lexists(f"{path}/{name}") for name in protected_names)
+            and any(glob.glob(name, root_dir=path, include_hidden=True) for name in protected_names)
             and os.lstat(path).st_ctime_ns >= since
         ):
             new_path = f"{path}.refused-{since}"

@@ -112,8 +112,10 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def holds_protected(self, folder: str) -> bool:
         """Whether something below the folder must not be changed or made."""
-        return self._leads_to_protected(folder) or any(
-            is_within(folder, path) for path in (*self.landmarks, *self.git_folders)
+        return (
+            self._leads_to_protected(folder)
+            or self.protected.has_place_below(folder)
+            or any(is_within(folder, path) for path in (*self.landmarks, *self.git_folders))
         )
 
     def is_secret(self, path: str) -> bool:

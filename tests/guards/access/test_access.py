@@ -171,6 +171,39 @@ def test_protected_files_are_safe_from_trees_and_links_but_ordinary_cleaning_pas
     assert guard.write(".claude/skills/s/SKILL.md").silent
 
 
+def test_no_restricted_role_plants_a_mod_but_a_worker_may_write_skills(guard, project):
+    guard.policy(WORKERS + 'write = ["//**"]')
+    write(project / ".claude/skills/plugin/.claude-plugin/plugin.json", "{}")
+    write(project / ".claude/skills/plain/SKILL.md")
+    (project / ".claude/skills/linked").symlink_to(write(project / "shared/SKILL.md").parent)
+    for path in (
+        ".claude/skills/new/hooks/mod.js", ".claude/Skills/.new/.claude-plugin/plugin.json",
+        "app/.claude/skills/new/hooks/hooks.json", ".claude/skills/plugin/lib/imported.js",
+        "shared/hooks/mod.js", "~/.claude/skills/new/hooks/a", "~/.claude/dev-mods/id/new/a",
+    ):  # fmt: skip
+        assert guard.bash(f"echo > {path}").denied, path
+    for command in (
+        "mv staged .claude/skills/new", "cp -r staged .claude/skills", "ln -s ../a app/.claude",
+        "ln -s ../../staged .claude/skills/new", "tar xf a.tar -C .claude/skills/plain",
+        "rm -r .claude/skills/plugin",
+    ):  # fmt: skip
+        assert guard.bash(command).denied, command
+    for command in (
+        "mkdir -p .claude/skills/new/scripts", "echo > .claude/skills/README.md",
+        "mv a.md .claude/skills/plain/", "rm -r .claude/skills/plain", "echo > shared/SKILL.md",
+    ):  # fmt: skip
+        assert guard.bash(command).silent, command
+    assert guard.write(".claude/skills/README.md").silent
+
+
+def test_nor_through_a_skills_folder_that_is_a_link(guard, project):
+    guard.policy(WORKERS)
+    (project / ".claude/skills").symlink_to(write(project / "all/old/SKILL.md").parent.parent)
+    assert guard.write("all/new/hooks/mod.js").denied
+    assert guard.bash("mv staged all/new").denied
+    assert guard.write("all/new/SKILL.md").silent
+
+
 def test_every_role_may_write_the_hosts_scratchpad_plans_and_memory(guard, project, home):
     write(project / ".claude/settings.json", json.dumps({"plansDirectory": "plans"}))
     slug = project_slug(str(project))

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from remit.base import paths, repository
 from remit.guards.access import writes
+from remit.guards.access.links import may_link
 from remit.guards.access.scratch import is_temporary, scratch_for
 from remit.guards.context import Context
 from remit.hosts.sandboxing import surroundings
@@ -40,9 +41,11 @@ class DiskFacts:
         for path in spellings:
             if self._protected.covers(path):
                 return path
-        if not write.tree or _spares_protected(step, spellings[-1]):
+        places = (path.removesuffix("/*") for path in spellings if may_link(step, write))
+        place = next(filter(self._protected.has_place_below, places), None)
+        if not (write.tree or place) or _spares_protected(step, spellings[-1]):
             return None
-        return self._protected.found_below(spellings[-1], write.only_named)
+        return place or self._protected.found_below(spellings[-1], write.only_named)
 
     def is_git_data(self, write: Write) -> bool:
         """Objects, refs and the index: changing them by hand can do whatever git can."""

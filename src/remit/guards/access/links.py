@@ -16,13 +16,18 @@ _MAKE_NO_LINKS = frozenset({
 def possible_links(steps: list[Step]) -> Iterator[tuple[Step, Write]]:
     """Each path at or below which a step may leave a link."""
     for step in steps:
-        program, *arguments = step.words or [None]
-        is_plain_copy = program == "cp" and all(word and word[0] != "-" for word in arguments)
-        if step.sandboxed or is_plain_copy or program in _MAKE_NO_LINKS:
-            continue
         for effect in step.effects:
-            if isinstance(effect, Write) and effect.path and not effect.makes_folder:
+            if isinstance(effect, Write) and effect.path and may_link(step, effect):
                 yield step, replace(effect, path=effect.path.removesuffix("/*"))
+
+
+def may_link(step: Step, write: Write) -> bool:
+    """Whether the step's program may leave a link there, or a folder with files in it."""
+    if not step.words or step.sandboxed or write.makes_folder or write not in step.effects:
+        return False
+    program, *arguments = step.words
+    is_plain_copy = program == "cp" and all(word and word[0] != "-" for word in arguments)
+    return not (is_plain_copy or program in _MAKE_NO_LINKS)
 
 
 def uses(steps: list[Step], maker: Step, link: Write) -> Iterator[Write]:
