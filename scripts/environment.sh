@@ -51,14 +51,14 @@ make_environment() {
     fi
 }
 
-# install_remit [EXTRA]. It is quick when the clone's place and dependencies have not changed.
+# install_remit [EXTRA]. It is quick when the clone's place, Python and dependencies have not changed.
 install_remit() {
     case $(uname -s) in
     MINGW* | MSYS* | CYGWIN*) fail "Remit does not run on native Windows. It needs WSL." ;;
     esac
     make_environment
     stamp=$venv/remit-installed${1:+-$1}
-    wanted="$top $(cksum <"$top/pyproject.toml")"
+    wanted="$top $("$venv/bin/python" -V) $(cksum <"$top/pyproject.toml")"
     [ -x "$venv/bin/remit" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$wanted" ] && return
     printf 'Installing Remit into %s\n' "$venv" >&2
     # An older pip writes a `remit` command that imports `re`, which slows every start.

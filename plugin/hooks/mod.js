@@ -1,7 +1,7 @@
 // Remit's mod. `remit init` writes it and `remit uninstall` removes it, so edits do not last.
 // Hooks are not asked before a workflow starts an agent, and a mod is. It decides nothing itself:
 // it sends the event to the hook's own command, and does as the answer says.
-const COMMAND = "export REMIT_HOOK_ENTRY=2; IFS=:; for d in $PATH ~/.local/bin; do case $d in /*) [ -x \"$d/remit\" ] && PYTHONPATH= \"$d/remit\" hook --scope plugin && exit;; esac; done; PATH=/usr/bin:/bin:$PATH; exec cat >/dev/null # remit-hook/2";
+const COMMAND = "echo \\'' >$null <#' >/dev/null; export REMIT_HOOK_ENTRY=2 ${COPILOT_PROJECT_DIR:+REMIT_CLIENT_PID=$PPID}; IFS=:; for d in $PATH ~/.local/bin; do case $d in /*) [ -x \"$d/remit\" ] && PYTHONPATH= \"$d/remit\" hook --scope plugin && exit;; esac; done; PATH=/usr/bin:/bin:$PATH; exec cat >/dev/null #>; $input >$null # remit-hook/2";
 
 const starting = new Set();
 const effortsOf = new Map(); // by agent: for each level that is too high, what to send instead
@@ -14,7 +14,8 @@ async function ask($, name, fields) {
     ...fields,
   });
   const env = await $.process.hookEnv();
-  const { stdout } = await $.process.run(["/bin/sh", "-c", COMMAND], { stdin, env });
+  const run = $.process.run(["/bin/sh", "-c", COMMAND], { stdin, env });
+  const { stdout } = await run.catch(() => ({ stdout: "" })); // Windows has no /bin/sh
   const answer = JSON.parse(stdout.trim() || "{}");
   if (answer.systemMessage) $.ui.log(answer.systemMessage);
   return answer.hookSpecificOutput ?? {};

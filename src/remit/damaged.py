@@ -1,19 +1,27 @@
-"""A script that answers as a missing install does, for one that is half removed or half upgraded.
+"""A script that answers as a missing install does, for one that cannot be imported.
 
-It must import nothing of Remit's. `launch.py` passes what it has `already_read` of the event.
+It must import nothing of Remit's, and run on Python 3.6. `launch.py` passes what it has
+`already_read` of the event.
 """
 
 import json
 import os
 import sys
 
-text = "[remit: local hook] Remit's install is damaged, so subagents are denied. Reinstall it."
+is_managed = "managed" in sys.argv
+text = (
+    "[remit: local hook] Remit's install is damaged, or was not made for this Python "
+    f"({sys.version.split()[0]}), so subagents are denied and main is unguarded. The user must "
+    "reinstall it with Python 3.11 or later and run `remit init` again"
+) + ("." if is_managed else ", or set REMIT=off.")
 event = json.loads(globals().get("already_read", b"") + sys.stdin.buffer.read())
-name = event["hook_event_name"]
+name = event.get("hook_event_name", "")
+is_call = name.startswith("Pre")
 answer: object = {"systemMessage": text}
 is_report = event.get("tool_name") in ("StructuredOutput", "SubagentHandback")
-if name.startswith("Pre") and "agent_id" in event and not is_report:
+if is_call and "agent_id" in event and not is_report:
     denial = {"permissionDecision": "deny", "permissionDecisionReason": text}
     answer = {"hookSpecificOutput": {"hookEventName": name, **denial}}
-if os.getenv("REMIT") != "off" or "managed" in sys.argv:
+is_off = os.getenv("REMIT", "").strip().lower() == "off" and not is_managed
+if (is_call or name == "SessionStart") and not is_off:
     print(json.dumps(answer))

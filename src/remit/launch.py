@@ -2,6 +2,7 @@
 
 Settings files name this file, so never move it. It is compiled and run under `python -I -S` on
 every call, so it stays short, and imports only modules written in C until it has to decide.
+It runs on Python 3.6 too, so that a Python that has become too old does not block main.
 """
 
 import _imp
@@ -18,10 +19,10 @@ QUEUE_SECONDS = 0.5
 SILENCE_SECONDS = 2.0
 
 
-def main(arguments: list[str]) -> None:
+def main(arguments: "list[str]") -> None:
     scope = arguments[-1] if "--scope" in arguments else ""
     data, nonce = sys.stdin.buffer.read(MAX_EVENT), posix.urandom(8).hex()
-    address = resident_address() if len(data) < MAX_EVENT else b""
+    address = resident_address() if len(data) < MAX_EVENT and sys.version_info >= (3, 11) else b""
     try:
         answer = ask(address, data, scope, nonce)
     except (OSError, ValueError):
@@ -61,14 +62,16 @@ def ask(address: bytes, data: bytes, scope: str, nonce: str) -> str:
     protocol, resident = connection.recv(64).split()
     if protocol != PROTOCOL:
         raise ValueError("the resident is of another version")
-    posix.umask(umask := posix.umask(0o077))
+    umask = posix.umask(0o077)
+    posix.umask(umask)
     connection.settimeout(SILENCE_SECONDS)
     reply = b""
     try:
         connection.sendall(marshal.dumps((data, scope, nonce, posix.environ, here, umask)))
         connection.shutdown(_socket.SHUT_WR)
         while not reply.endswith(b"\0"):
-            if not (part := connection.recv(1 << 16)):
+            part = connection.recv(1 << 16)
+            if not part:
                 raise ConnectionError("the answer is cut off")
             reply += part
     except TimeoutError:
@@ -79,9 +82,10 @@ def ask(address: bytes, data: bytes, scope: str, nonce: str) -> str:
 
 
 def decide_alone(address: bytes, data: bytes, scope: str, nonce: str) -> str:
-    package, started = __file__.rpartition("/")[0], time.time_ns()
+    package = __file__.rpartition("/")[0]
     gc.disable()  # collecting takes a fifth of the time that the imports do
     try:
+        started = time.time_ns()
         if sys.flags.no_site:
             import site
 

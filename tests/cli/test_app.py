@@ -78,7 +78,7 @@ def test_on_native_windows_init_says_that_it_needs_wsl_and_changes_nothing(proje
     as_on_windows = """
 import os, sys, rich.console, typer
 sys.platform = "win32"
-sys.modules.update(dict.fromkeys(["fcntl", "termios", "pty", "pwd", "grp", "resource"]))
+sys.modules.update(dict.fromkeys(["posix", "fcntl", "termios", "pty", "pwd", "grp", "resource"]))
 del os.lockf, os.geteuid, os.fork
 from remit.cli import main
 main()

@@ -1,4 +1,5 @@
 import json
+import os
 import re
 import shutil
 import subprocess
@@ -8,8 +9,11 @@ from pathlib import Path
 import pytest
 
 from remit.cli import app, init_report
-from remit.hosts.claude.setup.registration import EVENTS
-from remit.hosts.common.entries import entries_in
+from remit.hosts.claude.setup.registration import EVENTS, expected_entries
+from remit.hosts.common.entries import entries_in, with_entries
+from remit.hosts.common.hook_line import fallback_of
+from remit.hosts.selection import select_inspection
+from remit.model.findings import Level
 from remit.policy.presets import PRESETS, preset_text
 from tests.history.past import PastSession, reply, use
 from tests.hosts.claude.installs import put_command
@@ -196,7 +200,46 @@ def test_project_scope_names_nothing_of_this_machine(remit, home):
 def test_project_scope_warns_when_the_hook_cannot_find_the_command(remit, monkeypatch):
     monkeypatch.setenv("PATH", "/nowhere")
     done = remit("init", "--scope", "project")
-    assert "no working `remit` on PATH" in done.stderr
+    assert "no working `remit` on PATH" in done.stderr and done.returncode == 1
+
+
+def test_a_command_that_uvx_has_put_on_the_path_does_not_count(remit, home, monkeypatch):
+    write(home / "cache/CACHEDIR.TAG", b"")
+    put_command(home / "cache/archive-v0/a1/bin")
+    monkeypatch.setenv("PATH", f"{home}/cache/archive-v0/a1/bin:/nowhere")
+    done = remit("init", "--scope", "project")
+    assert "no working `remit` on PATH" in done.stderr and done.returncode == 1
+
+
+def test_a_command_that_only_an_active_environment_has_gets_a_warning(remit, monkeypatch):
+    monkeypatch.setenv("PATH", f"{sys.prefix}/bin:/nowhere")
+    monkeypatch.setenv("VIRTUAL_ENV", sys.prefix)
+    done = remit("init", "--scope", "project")
+    assert f"only while {sys.prefix} is active" in done.stderr and done.returncode == 0
+
+
+def test_init_fails_beside_a_dead_entry_and_says_how_to_mend_it(remit, home, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "/nowhere/python")
+        write(home / SHARED, with_entries({}, expected_entries("user")))
+    done = remit("init")
+    assert done.returncode == 1 and "`remit init --scope user`" in done.stderr
+    remit("uninstall", "--scope", "user")
+    assert remit("init").returncode == 0
+
+
+def test_if_missing_lasts_until_it_is_chosen_again(remit, home):
+    def denies_after(*options):
+        assert remit("init", "--scope", "project", *options).returncode == 0
+        return fallback_of(entry.command for entry in entries_in(read(SHARED))).denies
+
+    put_command(home / ".local/bin")
+    assert not denies_after("--if-missing", "warn")
+    assert not denies_after()
+    findings = select_inspection(os.environ).check_registration(20)
+    assert [finding.level for finding in findings] == [Level.OK]
+    assert denies_after("--if-missing", "deny")
+    assert "needs --scope project" in remit("init", "--if-missing", "warn").stderr
 
 
 def test_user_scope_leaves_the_project_alone_and_is_removed_only_by_name(remit, home):

@@ -29,7 +29,10 @@ NAMES = {
         "hosts/unsupported",
     ),
     r"apply_patch|spawn_agent|sandbox_mode|CODEX_|\.codex\b(?!/auth)|\bgpt-\d": ("hosts/codex/",),
-    r"COPILOT_|\.copilot\b": ("hosts/copilot/",),
+    r"COPILOT_|\.copilot\b": (
+        "hosts/copilot/",
+        "hosts/claude/setup/registration.py",
+    ),
 }
 
 

@@ -4,11 +4,13 @@ import os
 import shutil
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 
 from remit.base import folders
 from remit.base.text import shell_word
 
 MODULE_FORM = ["-P", "-m", "remit"]  # -P: never a `remit` in the current folder
+_CACHES = ("/uv/archive-v", "/.cache/pipx/", "/Caches/pipx/", "/pipx/.cache/")
 
 
 def scripts() -> list[str]:
@@ -22,6 +24,21 @@ def scripts() -> list[str]:
 
 def is_this_remit(path: str) -> bool:
     return os.path.realpath(path) in map(os.path.realpath, scripts())
+
+
+def is_throwaway(folder: str) -> bool:
+    """Whether it is in an environment that `uvx` or `pipx run` keeps in its cache."""
+    # Both tag their cache, wherever it is. uv tags every environment too, even a lasting one.
+    return any(part in folder for part in _CACHES) or any(
+        os.path.exists(above / "CACHEDIR.TAG") and not os.path.exists(above / "pyvenv.cfg")
+        for above in Path(folder).parents
+    )
+
+
+def lasting_path(environment: Mapping[str, str]) -> str:
+    """PATH without what was put there only for this command."""
+    entries = environment.get("PATH", os.defpath).split(os.pathsep)
+    return os.pathsep.join(entry for entry in entries if not is_throwaway(entry))
 
 
 def find_program(name: str, search_path: str, folder: str | None) -> str | None:

@@ -41,6 +41,13 @@ def init(
             "managed: only print the settings for a company roll-out."
         ),
     ] = "local",
+    if_missing: Annotated[
+        Literal["deny", "warn"] | None,
+        typer.Option(
+            help="At project scope, for a teammate who lacks Remit: deny subagents, or only warn. "
+            "Default: as already registered, else deny."
+        ),
+    ] = None,
     audit: Annotated[
         bool, typer.Option("--audit", help="Start with a policy that logs and denies nothing.")
     ] = False,
@@ -54,12 +61,14 @@ def init(
     """Write a policy if there is none, register the hook, and show that it denies."""
     if preset is not None and preset not in PRESETS:
         raise RemitError(f"There is no preset {quoted(preset)}. Choose {', '.join(PRESETS)}.")
+    if if_missing and scope != "project":
+        raise RemitError("--if-missing is for teammates, so it needs --scope project.")
     installation = select_installation(os.environ)
     if scope == "managed":
         print_json(installation.managed_settings())
         return
     locations = installation.host.locations
-    hook = installation.registering(scope)
+    hook = installation.registering(scope, if_missing)
     is_chosen, preset = bool(preset or audit or force), preset or PRESETS[0]
     path = _policy_path(scope, locations, is_chosen)
     is_kept = os.path.lexists(path) and not force

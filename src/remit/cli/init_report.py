@@ -6,11 +6,11 @@ import sys
 import typer
 
 from remit.base import folders, git_ignore, identity
-from remit.base.text import printable
+from remit.base.text import printable, shell_word
 from remit.cli.columns import counted
 from remit.cli.output import console, warn
 from remit.decide import judge
-from remit.doctor import agents, confinement, switches
+from remit.doctor import agents, command, confinement, switches
 from remit.doctor.setup import Setup
 from remit.guards.context import Context
 from remit.guards.notices.policy import broken_files, policy_warnings
@@ -23,7 +23,9 @@ from remit.model.findings import Level
 from remit.model.locations import Locations
 
 _SECONDS_FOR_THE_PAST = 3
-_THROWAWAY_INSTALLS = ("/uv/archive-v", "/.cache/pipx/", "/Caches/pipx/", "/pipx/.cache/")
+_INSTALL_FOR_GOOD = (
+    "Install it with `uv tool install` or `pipx install`, then run `remit init` again."
+)
 
 
 def shown(path: str, locations: Locations) -> str:
@@ -33,7 +35,8 @@ def shown(path: str, locations: Locations) -> str:
 
 def conclude(installation: Installation, scope: str, settings_path: str) -> None:
     context = Context.load(installation.host)
-    cautions = [*_about_install(scope, settings_path, context.host), *_about_switches()]
+    setup = Setup(select_inspection(os.environ))
+    cautions = [*_about_install(scope, settings_path, context.host), *_about_switches(setup)]
     for caution in [*broken_files(context), *map(str, policy_warnings(context)), *cautions]:
         warn(caution)
     look_ahead(context)
@@ -44,6 +47,7 @@ def conclude(installation: Installation, scope: str, settings_path: str) -> None
         console.print(f"This remit is not on your PATH; run it as {printable(spelling)}")
     console.print()
     _demonstrate(installation.sample_writes(scope), context)
+    _try_the_others(setup, settings_path)
 
 
 def look_ahead(context: Context) -> None:
@@ -71,10 +75,12 @@ def _about_install(scope: str, path: str, host: Host) -> list[str]:
             f"{shown(path, locations)} now holds absolute paths of this machine, and git does not "
             "ignore it. Elsewhere they would deny every subagent: share `--scope project` instead."
         )
-    if scope != "project" and any(part in folders.PACKAGE for part in _THROWAWAY_INSTALLS):
+    if scope != "project" and identity.is_throwaway(folders.PACKAGE):
+        found.append(f"This Remit runs from a cache that may be cleared. {_INSTALL_FOR_GOOD}")
+    if scope == "project" and _is_found_only_while_active(locations):
         found.append(
-            "This Remit runs from a cache that may be cleared. Install it with `uv tool install` "
-            "or `pipx install`, then run `remit init` again."
+            f"The hook finds `remit` only while {sys.prefix} is active. For sessions started "
+            f"without it: {_how_to_link()}"
         )
     if scope != "user" and locations.launch != locations.root:
         found.append(f"The project's root is {locations.root}. Start {host.traits.name} there.")
@@ -88,8 +94,21 @@ def _about_install(scope: str, path: str, host: Host) -> list[str]:
     return found
 
 
-def _about_switches() -> list[str]:
-    setup = Setup(select_inspection(os.environ))
+def _is_found_only_while_active(locations: Locations) -> bool:
+    own, entries = os.path.dirname(sys.executable), identity.lasting_path(os.environ).split(":")
+    others = [entry for entry in entries if entry != own] + [f"{locations.home}/.local/bin"]
+    is_active = os.environ.get("VIRTUAL_ENV") == sys.prefix and own in entries
+    return is_active and not identity.find_program("remit", ":".join(others), None)
+
+
+def _how_to_link() -> str:
+    scripts = identity.scripts()
+    if not scripts or identity.is_throwaway(folders.PACKAGE):
+        return _INSTALL_FOR_GOOD
+    return f"Run `mkdir -p ~/.local/bin && ln -sf {shell_word(scripts[0])} ~/.local/bin`."
+
+
+def _about_switches(setup: Setup) -> list[str]:
     findings = [*setup.inspection.check_settings_files(), *switches.check(setup)]
     findings += confinement.check_settings(setup)
     return [f"{finding.text} {finding.fix}" for finding in findings]
@@ -103,10 +122,9 @@ def _demonstrate(samples: list[Sample], context: Context) -> None:
             break
     trial = sample.run()
     if trial.is_missing:
-        warn(
-            "The hook finds no working `remit` on PATH or in ~/.local/bin, so for now it denies "
-            f"every subagent. Add {os.path.dirname(sys.executable)} to PATH."
-        )
+        lost = "no working `remit` on PATH or in ~/.local/bin"
+        warn(f"The hook does not work yet: sessions will find {lost}. {_how_to_link()}")
+        raise typer.Exit(1)
     if trial.denial is not None:
         console.print(f"{sample.name}: denied.", style="bold red")
         console.print(f"  {printable(trial.denial)}")
@@ -119,3 +137,13 @@ def _demonstrate(samples: list[Sample], context: Context) -> None:
         console.print(f"  {printable(expected.reason)}")
     else:
         console.print(f"{sample.name}: this policy lets it.", style="bold")
+
+
+def _try_the_others(setup: Setup, settings_path: str) -> None:
+    """Every registration fires, and a denial from any of them stands."""
+    others = [one for one in setup.inspection.registrations() if one.path != settings_path]
+    findings = [command.try_out(one, setup) for one in others]
+    if faults := [finding for finding in findings if finding.level == Level.FAULT]:
+        for finding in faults:
+            warn(f"Remit is also registered elsewhere. {finding.text} {finding.fix}")
+        raise typer.Exit(1)

@@ -11,12 +11,15 @@ from remit.model.findings import Finding, fault, ok
 
 
 def check(setup: Setup) -> Iterator[Finding]:
-    for registration in setup.inspection.registrations():
-        with tempfile.TemporaryDirectory(prefix="remit-") as scratch:
-            yield _try_out(registration, setup, scratch)
+    return (try_out(one, setup) for one in setup.inspection.registrations())
 
 
-def _try_out(registration: Registration, setup: Setup, scratch: str) -> Finding:
+def try_out(registration: Registration, setup: Setup) -> Finding:
+    with tempfile.TemporaryDirectory(prefix="remit-") as scratch:
+        return _try_in(scratch, registration, setup)
+
+
+def _try_in(scratch: str, registration: Registration, setup: Setup) -> Finding:
     name, context = f"The command in {setup.shown(registration.path)}", setup.context
     # A trial sees neither a pause nor a broken file's last good version.
     is_comparable = not (context.paused_until or context.policy.problems)
@@ -25,10 +28,11 @@ def _try_out(registration: Registration, setup: Setup, scratch: str) -> Finding:
             continue
         trial = sample.run()
         if trial.is_missing and registration.is_portable:
-            text = f"{name} finds no working `remit`, so it denies every subagent."
+            effect = "denies every subagent" if trial.denial else "guards nothing"
+            text = f"{name} finds no working `remit`, so it {effect}."
             return fault(text, "Put `remit` on PATH or in ~/.local/bin.")
         if trial.is_missing:
-            text = f"{name} names an install that is gone, so it denies every subagent."
+            text = f"{name} names an install that is gone or broken, so it denies every subagent."
             return fault(text, registration.repair)
         if mistake := _mistake(sample, trial):
             failure = clip(f"{sample.name}: {mistake}", 400)

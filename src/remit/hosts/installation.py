@@ -51,7 +51,7 @@ class Installation(Protocol):
 
     def is_registered_in(self, path: str) -> bool: ...
 
-    def registering(self, scope: str) -> Edit:
+    def registering(self, scope: str, if_missing: str | None = None) -> Edit:
         """Raises RemitError if anything in the file would be lost, as `unregistering` does."""
 
     def unregistering(self, path: str) -> Edit: ...

@@ -4,6 +4,7 @@ import copy
 import re
 from typing import Any, NamedTuple
 
+from remit.hosts.common.fallback import USUAL, Fallback
 from remit.hosts.common.hook_line import HookTable, hook_line, is_hook_line, is_marked
 from remit.model.events import Json
 
@@ -20,11 +21,11 @@ class Entry(NamedTuple):
         return str(self.handler["command"])
 
 
-def entries_for(table: HookTable, scope: str) -> list[Entry]:
+def entries_for(table: HookTable, scope: str, fallback: Fallback = USUAL) -> list[Entry]:
     """What this install registers at `local`, `project`, `user`, `plugin` or `managed` scope."""
     entries = []
     for event, matcher in table.events.items():
-        command = hook_line(table, scope, event)
+        command = hook_line(table, scope, event, fallback)
         handler = {"type": "command", "command": command, "timeout": TIMEOUT_SECONDS}
         if event in table.tool_calls and table.blocks_on_failure:
             handler["onFailure"] = "block"  # or a hook that is killed lets the call through

@@ -5,9 +5,10 @@ import subprocess
 import tempfile
 from collections.abc import Mapping
 
+from remit.base import identity
 from remit.base.files import decode
 from remit.hosts.common.entries import TIMEOUT_SECONDS
-from remit.hosts.common.hook_line import MISSING_DENIAL, MISSING_WARNING
+from remit.hosts.common.fallback import MISSING
 from remit.hosts.installation import Trial
 from remit.model.events import Json
 
@@ -18,6 +19,7 @@ def try_command(
     """Its state goes to a throwaway folder: it leaves no log line, and it sees no pause."""
     with tempfile.TemporaryDirectory(prefix="remit-") as state:
         variables = {**environment, "XDG_STATE_HOME": state, "REMIT_RESIDENT": "off"}
+        variables["PATH"] = identity.lasting_path(environment)
         try:
             done = subprocess.run(
                 [shell, "-c", command],
@@ -39,6 +41,4 @@ def try_command(
     except (ValueError, AttributeError):
         return Trial(fault="it printed something other than one JSON object")
     reason = specific.get("permissionDecisionReason", "") if is_denied else None
-    # Both texts are part of the stored line, so they never change.
-    is_missing = reason == MISSING_DENIAL or answer.get("systemMessage") == MISSING_WARNING
-    return Trial(reason, is_missing=is_missing)
+    return Trial(reason, is_missing=MISSING in str(reason or answer.get("systemMessage")))

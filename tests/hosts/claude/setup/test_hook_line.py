@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -15,9 +16,8 @@ from remit.hosts.claude.events import TOOL_CALLS
 from remit.hosts.claude.setup.registration import EVENTS, HOOKS
 from remit.hosts.claude.setup.trial import sample_write
 from remit.hosts.common.entries import entries_in
+from remit.hosts.common.fallback import MISSING, USUAL, Fallback
 from remit.hosts.common.hook_line import (
-    MISSING_DENIAL,
-    MISSING_WARNING,
     hook_line,
     is_hook_line,
 )
@@ -52,18 +52,23 @@ def denial(answer):
     return answer.get("hookSpecificOutput", {}).get("permissionDecisionReason")
 
 
+def is_denied_as_missing(answer):
+    return MISSING in (denial(answer) or "")
+
+
 @pytest.mark.parametrize("shell", ["/bin/sh", "bash"])
 def test_with_remit_missing_only_the_calls_of_subagents_are_denied(shell, line_of_missing):
     for file in PAYLOADS:
         payload = json.loads(file.read_text())
         event = payload["hook_event_name"]
+        said = answer(line_of_missing(event), file.read_text(), shell)
         if event in TOOL_CALLS and "agent_id" in payload:
-            verdict = {"permissionDecision": "deny", "permissionDecisionReason": MISSING_DENIAL}
-            expected = {"hookSpecificOutput": {"hookEventName": event, **verdict}}
+            assert is_denied_as_missing(said), file.name
+            assert said["hookSpecificOutput"]["hookEventName"] == event
+        elif event in (*TOOL_CALLS, "SessionStart"):
+            assert MISSING in said.pop("systemMessage") and not said, file.name
         else:
-            is_warned = event in (*TOOL_CALLS, "SessionStart")
-            expected = {"systemMessage": MISSING_WARNING} if is_warned else {}
-        assert answer(line_of_missing(event), file.read_text(), shell) == expected, file.name
+            assert said == {}, file.name
 
 
 TRICKY = st.lists(st.sampled_from(["agent_id", "StructuredOutput", *'"\\{}:é\n'])).map("".join)
@@ -78,7 +83,7 @@ def test_neither_tool_input_nor_key_order_hides_the_caller(line_of_missing, valu
     payload = sample_write("/project", None if is_main else "Explore")
     payload["tool_input"] = {"before": value, "agent_id": "x", "after": value}
     payload = dict(reversed(payload.items())) if last else payload
-    assert denial(answer(line_of_missing(), payload)) == (None if is_main else MISSING_DENIAL)
+    assert is_denied_as_missing(answer(line_of_missing(), payload)) is not is_main
 
 
 def test_with_remit_missing_an_agent_can_still_report(line_of_missing):
@@ -87,7 +92,7 @@ def test_with_remit_missing_an_agent_can_still_report(line_of_missing):
 
 
 def test_with_remit_missing_empty_input_is_denied(line_of_missing):
-    assert denial(answer(line_of_missing(), "")) == MISSING_DENIAL
+    assert is_denied_as_missing(answer(line_of_missing(), ""))
 
 
 def test_the_off_switch_works_with_remit_missing_except_in_a_roll_out(line_of_missing):
@@ -98,7 +103,7 @@ def test_the_off_switch_works_with_remit_missing_except_in_a_roll_out(line_of_mi
 
 def test_a_portable_line_finds_remit_on_the_path_or_in_the_users_commands(project, home, tmp_path):
     line, payload = hook_line(HOOKS, "project", "PreToolUse"), sample_write(str(project))
-    assert denial(answer(line, payload, PATH="/nowhere")) == MISSING_DENIAL
+    assert is_denied_as_missing(answer(line, payload, PATH="/nowhere"))
     put_command(tmp_path / "my bin")
     assert "read-only" in denial(answer(line, payload, PATH=f"/nowhere:{tmp_path}/my bin"))
     put_command(home / ".local/bin")
@@ -110,13 +115,13 @@ def test_a_portable_line_never_runs_a_remit_that_the_project_holds(shell, projec
     put_command(project, "/bin/true")
     put_command(project / "bin", "/bin/true")
     line, payload = hook_line(HOOKS, "project", "PreToolUse"), sample_write(str(project))
-    assert denial(answer(line, payload, shell, PATH=".::bin")) == MISSING_DENIAL
+    assert is_denied_as_missing(answer(line, payload, shell, PATH=".::bin"))
 
 
 def test_a_command_that_has_lost_its_python_counts_as_missing(project, tmp_path):
     put_command(tmp_path, "/nowhere/python")
     line = hook_line(HOOKS, "project", "PreToolUse")
-    assert denial(answer(line, sample_write(str(project)), PATH=str(tmp_path))) == MISSING_DENIAL
+    assert is_denied_as_missing(answer(line, sample_write(str(project)), PATH=str(tmp_path)))
     assert denial(answer(line, sample_write(str(project), None), PATH=str(tmp_path))) is None
 
 
@@ -144,6 +149,51 @@ def test_an_install_in_an_awkward_folder_guards_and_then_fails_closed(project, t
         assert to_main is None
         assert answer(line, sample_write(str(project)), REMIT="off") == {}
     assert not (project / "pwned").exists()
+
+
+def test_a_dead_line_names_its_own_scope_so_that_the_advice_mends_it(line_of_missing):
+    said = answer(line_of_missing(scope="user"), sample_write("/project"))
+    assert "reinstall it and run `remit init --scope user`" in denial(said)
+
+
+def test_a_teammate_who_lacks_remit_is_told_the_command_and_under_warn_loses_nothing(project):
+    def said(denies, caller):
+        line = hook_line(HOOKS, "project", "PreToolUse", Fallback(denies, "git+https://a.test/r"))
+        return answer(line, sample_write(str(project), caller), PATH="/nowhere")
+
+    command = "`pipx install git+https://a.test/r`"
+    assert command in denial(said(True, "Explore"))
+    for warning in (said(True, None), said(False, None), said(False, "Explore")):
+        assert command in warning.pop("systemMessage") and not warning
+
+
+def test_under_warn_a_remit_that_is_killed_while_it_judges_lets_nothing_through(project, tmp_path):
+    (tmp_path / "remit").write_text("#!/bin/sh\n/bin/cat >/dev/null; kill -9 $$\n")
+    (tmp_path / "remit").chmod(0o755)
+    line = hook_line(HOOKS, "project", "PreToolUse", Fallback(denies=False))
+    assert denial(answer(line, sample_write(str(project)), PATH=str(tmp_path)))
+
+
+@pytest.mark.skipif(not shutil.which("pwsh"), reason="needs PowerShell")
+def test_in_powershell_main_works_and_is_told_that_remit_needs_wsl():
+    def said(event, caller, fallback=USUAL, **variables):
+        line = hook_line(HOOKS, "project", event, fallback)
+        payload = sample_write("/project", caller)
+        payload["tool_input"] |= {"agent_id": "é", "content": "x" * 200_000}
+        command = ["pwsh", "-NoProfile", "-NonInteractive", "-Command", line]
+        environment = os.environ | {"POWERSHELL_TELEMETRY_OPTOUT": "1"} | variables
+        with subprocess.Popen(command, stdin=PIPE, stdout=PIPE, stderr=PIPE, env=environment) as ps:
+            ps.stdin.write(json.dumps(payload).encode())  # this fails unless all of it is read
+            printed, errors = ps.communicate()
+        assert (ps.returncode, errors) == (0, b"")
+        return json.loads(printed or "{}")
+
+    assert "needs WSL" in denial(said("PreToolUse", "Explore"))
+    warn = Fallback(False, "git+https://a.test/r")
+    for case in [("PreToolUse", None), ("SessionStart", None), ("PreToolUse", "Explore", warn)]:
+        warning = said(*case)
+        assert "needs WSL" in warning.pop("systemMessage") and not warning
+    assert said("PostToolUse", None) == said("PreToolUse", "Explore", REMIT="off") == {}
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,7 @@ from remit.hosts.claude.setup.registration import (
     settings_path,
 )
 from remit.hosts.common.entries import Entry, are_outdated
-from remit.hosts.common.hook_line import is_of_version_1
+from remit.hosts.common.hook_line import fallback_of, is_of_version_1
 from remit.model.findings import Finding, fault, ok, warning
 
 _LOST_WITHOUT = {
@@ -107,7 +107,8 @@ def _short_timeouts(config: Configuration, deadline: float) -> Iterator[Finding]
 
 def _outdated(config: Configuration) -> Iterator[Finding]:
     for source in config.registrations:
-        if are_outdated(source.entries, expected_entries(source.scope)):
+        fallback = fallback_of(entry.command for entry in source.entries)
+        if are_outdated(source.entries, expected_entries(source.scope, fallback)):
             yield warning(
                 f"The entries in {config.shown(source.path)} are not the ones that this install "
                 "writes: they are older, edited, or start another copy of Remit.",

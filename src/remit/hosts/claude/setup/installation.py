@@ -14,6 +14,7 @@ from remit.hosts.common.entries import entries_in, with_entries
 from remit.hosts.common.hook_line import hook_line
 from remit.hosts.common.hooks_file import HooksFile
 from remit.hosts.common.settings import read_settings
+from remit.hosts.common.source import fallback_for
 from remit.hosts.installation import Sample
 from remit.hosts.protocol import Host
 from remit.model.events import Json
@@ -36,9 +37,10 @@ class ClaudeInstallation:
     def is_registered_in(self, path: str) -> bool:
         return bool(entries_in(read_settings(path)))
 
-    def registering(self, scope: str) -> Edit:
-        path = registration.settings_path(scope, self.host.locations)
-        return HooksFile(path).registering(expected_entries(scope))
+    def registering(self, scope: str, if_missing: str | None = None) -> Edit:
+        file = HooksFile(registration.settings_path(scope, self.host.locations))
+        fallback = fallback_for(scope, file.settings, if_missing)
+        return file.registering(expected_entries(scope, fallback))
 
     def unregistering(self, path: str) -> Edit:
         return HooksFile(path).registering([])

@@ -6,6 +6,7 @@ from remit.hosts.claude.events import SPAWNS, SPAWNS_AND_WRITERS, TOOL_CALLS
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
 from remit.hosts.common.entries import Entry, entries_for, entries_in
+from remit.hosts.common.fallback import USUAL, Fallback
 from remit.hosts.common.hook_line import HookTable
 from remit.hosts.common.settings import read_settings
 from remit.model.locations import Locations
@@ -27,7 +28,8 @@ EVENTS = EVENTS_OF_VERSION_1 | {
     "PostToolBatch": None,
 }
 SKILL_SHELL_EVENT = "PreSkillShellCommand"  # older clients do not know it
-HOOKS = HookTable(EVENTS, TOOL_CALLS)
+# Copilot CLI runs these lines too, and has no variable for its process.
+HOOKS = HookTable(EVENTS, TOOL_CALLS, ("${COPILOT_PROJECT_DIR:+REMIT_CLIENT_PID=$PPID}",))
 
 PERSONAL_SETTINGS = ".claude/settings.local.json"
 
@@ -40,8 +42,8 @@ def settings_path(scope: str, locations: Locations) -> str:
     }[scope]
 
 
-def expected_entries(scope: str) -> list[Entry]:
-    return entries_for(HOOKS, scope)
+def expected_entries(scope: str, fallback: Fallback = USUAL) -> list[Entry]:
+    return entries_for(HOOKS, scope, fallback)
 
 
 def plugin_entries(locations: Locations) -> list[tuple[str, list[Entry]]]:
