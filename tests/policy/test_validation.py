@@ -38,6 +38,7 @@ MISTAKEN_PATTERNS = {
     "[subagents]\nwrite = ['src\\**']": ["Use /"],
     "version = 1\r[main]\r": ["carriage return"],
     "version =\u00a01": ["no-break space", "line 1"],
+    "```toml\nversion = 1\n```": ["Remove the lines of ```"],
     "[main\naccess = 1": ["not valid TOML", "line 1"],
 }
 

@@ -55,6 +55,8 @@ def _likely_cause(text: str) -> str:
         return "Its lines end in a carriage return alone: save it with LF or CRLF."
     if re.search("^[^\"'#\n]*\u00a0", text, re.MULTILINE):
         return "It has a no-break space where a plain one belongs."
+    if text.lstrip().startswith("```"):
+        return "Remove the lines of ``` that were copied with it."
     return "Text, and a name with * or : in it, needs quotes."
 
 
