@@ -31,6 +31,11 @@ class Arguments(Struct, eq=False):
     # For each option's value that may be no word at all, the number of words that follow it.
     vanishing: list[int] = []
 
+    @property
+    def innermost(self) -> "Arguments":
+        """Those of the last subcommand, as of `list` in `git stash list`."""
+        return self.subcommand.innermost if self.subcommand else self
+
     def find(self, *names: str) -> Option | None:
         """The last use of any of these options."""
         for option in reversed(self.options):
@@ -44,6 +49,10 @@ class Arguments(Struct, eq=False):
     def values(self, *names: str) -> list[Word]:
         """The values of every use of these options, in order."""
         return [value for option in self.options if option.name in names for value in option.values]
+
+    def last_text(self, *names: str) -> str:
+        """The value of the last use of these options. Empty if there is none, or it is unknown."""
+        return "".join(word.text for word in self.values(*names)[-1:])
 
 
 def parse(entry: Entry, words: list[Word], *, options_first: bool = False) -> Arguments:
@@ -65,7 +74,7 @@ class _Parser(Struct):
         if len(waiting) == 1 and self._asks_for_help(waiting[0].value):
             arguments.only_help, arguments.entry = True, Entry(entry.name)
             return
-        if entry.dashless and waiting and (waiting[-1].value or "").isalpha():
+        if entry.dashless and waiting and waiting[-1].text.isalpha():
             word = waiting.pop()
             self._cluster(word, f"-{word.value}", detached=True)
         while waiting and order is not Order.NONE:

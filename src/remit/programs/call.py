@@ -9,9 +9,8 @@ from msgspec import Struct
 
 from remit.model import effects
 from remit.model.effects import Manner, Span, Step
+from remit.programs.platform import MAX_PATH
 from remit.programs.words import PIPE, Found, Word, without_version
-
-_MAX_PATH = 4096
 
 
 class RunMode(Enum):
@@ -86,7 +85,7 @@ class Call(Struct, eq=False):
 
     def locate(self, path: str) -> str | None:
         """An absolute spelling of a path, with `..` and links left as they are."""
-        if len(path) > _MAX_PATH:  # no system takes it, and resolving it would take seconds
+        if len(path) > MAX_PATH:
             return None
         if path.startswith("/"):
             return path

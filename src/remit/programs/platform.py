@@ -4,6 +4,7 @@ import os
 import sys
 
 ON_BSD = sys.platform != "linux"
+MAX_PATH = 4096  # no system takes a longer one, and resolving it would take seconds
 
 # A program in one of these is taken to be the one that the tables describe.
 SYSTEM_FOLDERS = frozenset(

@@ -38,10 +38,11 @@ _PATH_USES = {
     Kind.REMOVE_TREE: _PathUse(writes=True, tree=True, follows_link=False),
     Kind.NEW_FOLDER: _PathUse(writes=True, makes_folder=True),
 }
+_AS_TREE = {Kind.READ: Kind.READ_TREE, Kind.WRITE: Kind.WRITE_TREE, Kind.REMOVE: Kind.REMOVE_TREE}
 
 
-def report(call: Call, kind: Kind | Choices, word: Word) -> None:
-    """Report what a program does with one value."""
+def report(call: Call, kind: Kind | Choices, word: Word, *, tree: bool = False) -> None:
+    """Report what a program does with one value, and with `tree` to all that is below it."""
     match kind:
         case Kind.FOLDER:
             path = one_path(word)
@@ -56,7 +57,7 @@ def report(call: Call, kind: Kind | Choices, word: Word) -> None:
         case Kind() if kind in COMMAND_MODES:
             call.runs([word], COMMAND_MODES[kind])
         case Kind() if kind in _PATH_USES:
-            _report_path(call, _PATH_USES[kind], word)
+            _report_path(call, _PATH_USES[_AS_TREE[kind] if tree else kind], word)
 
 
 def accepts(kind: Kind | Choices, word: Word) -> bool:

@@ -32,6 +32,11 @@ class Word(Struct, eq=False):
     outline: str = ""  # its text, with UNKNOWN_PART for each part that cannot be known
 
     @property
+    def text(self) -> str:
+        """Its value, or empty if that cannot be known."""
+        return self.value or ""
+
+    @property
     def rough_text(self) -> str:
         """Enough to recognise the word by, but never to prove anything."""
         if self.value is not None:
@@ -41,6 +46,10 @@ class Word(Struct, eq=False):
     @property
     def known_start(self) -> str:
         return self.prefix if self.value is None else self.value
+
+    @property
+    def may_start_with_dash(self) -> bool:
+        return self.may_be_option or self.text.startswith("-")
 
     @property
     def may_vanish(self) -> bool:

@@ -8,10 +8,9 @@ from remit.programs.git.repositories import is_redirected, is_repository_unknown
 from remit.programs.words import expand_globs
 
 
-def report_checkout(call: Call, command: Arguments) -> None:
+def report_checkout(call: Call, arguments: Arguments) -> None:
     """Completes the effects that the command has reported."""
-    while command.subcommand is not None:
-        command = command.subcommand
+    command = arguments.innermost
     changes = [one for one in call.step.effects if isinstance(one, Git) and one.level != "read"]
     if not changes or command.name == "git clone":
         return

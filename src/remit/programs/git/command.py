@@ -29,7 +29,7 @@ def git(call: Call, arguments: Arguments) -> None:
     name = arguments.subcommand.word.value
     if name in _SHOWS_FILES:
         report_contents(call, command)
-    if name in _REACHES_REMOTE and command.operands and "::" in (command.operands[0].value or ""):
+    if name in _REACHES_REMOTE and command.operands and "::" in command.operands[0].text:
         call.unproven(command.operands[0], "names a helper program as its transport")
     judge_configured_programs(call, arguments, command)
 

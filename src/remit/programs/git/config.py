@@ -5,6 +5,7 @@ import re
 from collections.abc import Mapping
 
 from remit.base.files import read_text
+from remit.base.repository import Worktree
 
 Settings = list[tuple[str, str]]  # keys and values
 
@@ -42,6 +43,11 @@ def read_settings(paths: list[str], home: str) -> Settings:
             ]
         paths = included
     return settings
+
+
+def repository_settings(found: Worktree, home: str) -> Settings:
+    files = [found.common_folder + "/config", found.git_folder + "/config.worktree"]
+    return read_settings(files, home)
 
 
 def user_settings(environment: Mapping[str, str]) -> Settings:

@@ -9,7 +9,14 @@ from remit.base.repository import Worktree
 from remit.base.text import quoted, shell_word
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
-from remit.programs.git.config import FALSE, Settings, expand_path, read_settings, user_settings
+from remit.programs.git.config import (
+    FALSE,
+    Settings,
+    expand_path,
+    read_settings,
+    repository_settings,
+    user_settings,
+)
 from remit.programs.git.features import ConfigValues, Feature, features_used
 from remit.programs.git.overrides import overrides_of
 from remit.programs.git.repositories import is_repository_unknown, repository_of
@@ -74,20 +81,15 @@ def judge_configured_programs(call: Call, arguments: Arguments, command: Argumen
 
     def config_values(pattern: str) -> list[str]:
         """A switch in the user's config can start a program that the repository names."""
-        every = (
-            [*overrides.items()]
-            if pattern in overrides
-            else settings + user_settings(call.environment)
-        )
-        return [
-            value
-            for key, value in every
-            if star_matches(pattern, key) and value.lower() not in FALSE
-        ]
+        if pattern in overrides:
+            every = list(overrides.items())
+        else:
+            every = settings + user_settings(call.environment)
+        values = (value for key, value in every if star_matches(pattern, key))
+        return [value for value in values if value.lower() not in FALSE]
 
-    used = features_used(
-        call, command, config_values if _may_be_switched_on(settings) else _no_values
-    )
+    switches = config_values if _may_be_switched_on(settings) else _no_values
+    used = features_used(call, command, switches)
     programs = _programs(used, settings, overrides, command)
     if used and os.path.lexists(found.top + "/.gitmodules"):
         inner = _used_in_submodules(used, command, config_values)
@@ -127,8 +129,7 @@ def _may_be_switched_on(settings: Settings) -> bool:
 
 def _own_settings(found: Worktree, home: str, overrides: dict[str, str]) -> Settings:
     """The hook counts as a setting, under its own name."""
-    files = [found.common_folder + "/config", found.git_folder + "/config.worktree"]
-    settings = read_settings(files, home)
+    settings = repository_settings(found, home)
     folders = [
         expand_path(path, found.top, home) for key, path in settings if key == "core.hookspath"
     ]
@@ -170,7 +171,7 @@ def _flags_against(key: str, flags: str, command: Arguments) -> str:
     # range-diff starts a log of its own, which only settings reach.
     has_flag = flags in command.entry.options and command.name != "git range-diff"
     if flags == "--no-show-signature":
-        formats = [word.value or "" for word in command.values("--format")]
+        formats = [word.text for word in command.values("--format")]
         asked = command.has("--show-signature") or "%G" in "".join(formats)
         stock = "ssh-keygen" if key == "gpg.ssh.program" else "gpgsm" if "x509" in key else "gpg"
         return flags if has_flag and not asked else f"-c {shell_word(key)}={stock}"
@@ -187,9 +188,8 @@ def _used_in_submodules(
     inner = set()
     if not ignored or any(word.value not in ("all", "dirty") for word in ignored.values):
         inner = used & {Feature.INDEX, Feature.CLEAN, Feature.REFRESH}
-    styles = [word.value for word in command.values("--submodule")][-1:] or config_values(
-        "diff.submodule"
-    )
+    given = [word.value for word in command.values("--submodule")]
+    styles = given[-1:] or config_values("diff.submodule")
     if "diff" in styles or None in styles:
         inner |= {Feature.TEXTCONV, Feature.EXTERNAL_DIFF}
     return inner

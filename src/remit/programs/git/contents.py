@@ -4,11 +4,7 @@ import os
 
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
-from remit.programs.git.pathspecs import (
-    from_top,
-    is_excluding,
-    path_of,
-)
+from remit.programs.git.pathspecs import from_top, is_excluding, path_of
 from remit.programs.words import Word, literal
 
 _PATCH_OPTIONS = (
@@ -40,13 +36,13 @@ def report_contents(call: Call, command: Arguments) -> None:
     if name == "cat-file" and command.has("-e", "-t", "-s"):
         return
     for word in command.values("-L") if name == "log" else ():
-        call.reads(literal((word.value or "").rpartition(":")[2], word))
+        call.reads(literal(word.text.rpartition(":")[2], word))
     prints = name in ("annotate", "archive", "blame", "grep") or shows_patch(name, command)
     on_disk = command.has("--no-index", "--untracked")
     for index, word in enumerate(operands):
         if is_excluding(word):
             continue
-        if index < first_path and ":" in (word.value or ""):
+        if index < first_path and ":" in word.text:
             _report_stored_file(call, command, word)
         elif prints and (index >= first_path or _is_path(call, word)):
             call.reads(path_of(call, command, word), tree=on_disk)
@@ -68,7 +64,7 @@ def _is_path(call: Call, word: Word) -> bool:
 
 def _report_stored_file(call: Call, command: Arguments, word: Word) -> None:
     """As in `HEAD:src/a.py`, `:2:src/a.py` and `main@{1 hour ago}:./a.py`."""
-    path = (word.value or "").rpartition(":")[2]
+    path = word.text.rpartition(":")[2]
     if path.startswith("("):
         call.reads(path_of(call, command, word))
     elif path.startswith(("./", "../")):

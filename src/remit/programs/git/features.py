@@ -100,9 +100,7 @@ def _by_operands(call: Call, name: str, command: Arguments) -> set[Feature]:
         return {Feature.INDEX} if command.has("--cached") else _WORKING_FILES
     if name in ("blame", "annotate"):
         from_commit = len(operands) > 1 and not command.has("--contents")
-        return (
-            {Feature.TEXTCONV} if from_commit else {Feature.TEXTCONV, Feature.INDEX, Feature.CLEAN}
-        )
+        return {Feature.TEXTCONV} | (set() if from_commit else {Feature.INDEX, Feature.CLEAN})
     if name == "hash-object" and not command.has("--no-filters"):
         return {Feature.CLEAN}
     if name == "merge-tree" and len(operands) == 3:
@@ -112,16 +110,14 @@ def _by_operands(call: Call, name: str, command: Arguments) -> set[Feature]:
     # `:path` names a file in the index.
     is_revision = name in _LOGS or name in ("cat-file", "rev-parse", "rev-list")
     revisions = operands[: command.separator] if is_revision else []
-    return (
-        {Feature.INDEX} if any((word.value or "").startswith(":") for word in revisions) else set()
-    )
+    return {Feature.INDEX} if any(word.text.startswith(":") for word in revisions) else set()
 
 
 def _compares_commits(call: Call, command: Arguments) -> bool:
     """Whether `git diff` is surely given two commits, and so leaves the working files alone."""
     ends = 0
     for word in command.operands[: command.separator]:
-        if word.pattern or any(char in (word.value or "") for char in "*?[:"):
+        if word.pattern or any(char in word.text for char in "*?[:"):
             return False
         if word.value is not None and os.path.lexists(call.locate(word.value) or "/"):
             break
@@ -143,7 +139,7 @@ def _of_patch(name: str, command: Arguments) -> set[Feature]:
 
 
 def _checks_signatures(call: Call, name: str, command: Arguments, config: ConfigValues) -> bool:
-    texts = [word.value or "" for word in call.words]
+    texts = [word.text for word in call.words]
     if name in _LOGS or name in ("rev-list", "shortlog", "diff-tree"):
         texts += config("format.pretty") + config("pretty.*")
     if any("%G" in text or "signature" in text.partition("%(")[2] for text in texts):

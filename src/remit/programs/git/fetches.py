@@ -3,7 +3,7 @@
 from remit.base.globs import star_matches
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
-from remit.programs.git.config import FALSE, read_settings
+from remit.programs.git.config import FALSE, repository_settings
 from remit.programs.git.configured_programs import names_transport_program
 from remit.programs.git.repositories import is_repository_unknown, repository_of
 from remit.programs.words import Word
@@ -44,8 +44,7 @@ def as_configured(call: Call, command: Arguments) -> None:
         if is_repository_unknown(call, command):
             call.changes_git(command.word, "commit", "Write the folder's name out.")
         return
-    files = [found.common_folder + "/config", found.git_folder + "/config.worktree"]
-    settings = read_settings(files, call.environment.get("HOME", "/"))
+    settings = repository_settings(found, call.environment.get("HOME", "/"))
     if names_transport_program(settings) or any(_reaches_further(*one) for one in settings):
         call.changes_git(command.word, "commit")
 

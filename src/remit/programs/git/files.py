@@ -8,17 +8,8 @@ from remit.model.effects import Manner, TakesBack
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
 from remit.programs.entries import Kind
-from remit.programs.git.pathspecs import (
-    covers_everything,
-    is_excluding,
-    path_of,
-    reach_of,
-)
-from remit.programs.git.repositories import (
-    in_linked_worktree,
-    is_redirected,
-    repository_of,
-)
+from remit.programs.git.pathspecs import covers_everything, is_excluding, path_of, reach_of
+from remit.programs.git.repositories import in_linked_worktree, is_redirected, repository_of
 from remit.programs.handlers import copies
 from remit.programs.value_kinds import report
 from remit.programs.words import Word, expand_globs, literal, unknown
@@ -28,6 +19,7 @@ _SHARED_TREE = (
     "or undo your own changes by editing the files."
 )
 _OWN_FILES = "You may unstage, by name, files in which only your own changes are staged."
+_SWITCHING = ("-b", "-B", "--orphan", "-t", "-d")  # with these, `checkout` leaves the branch
 _HEAD = ("HEAD", "@")
 _CONFIG_READS = (
     "--get", "--get-all", "--get-color", "--get-colorbool", "--get-regexp", "--get-urlmatch", "-l"
@@ -111,23 +103,20 @@ def checkout(call: Call, command: Arguments) -> None:
     if all(word.value in _HEAD for word in sources):
         undo.paths, undo.in_files = _named_files(call, command, paths), True
         undo.in_index = undo.from_head = bool(sources)
-    if command.has("-b", "-B", "--orphan", "-t", "-d"):
+    if command.has(*_SWITCHING):
         switch(call, command)
     _write_pathspecs(call, command, paths or [literal(":/", command.word)])
 
 
 def clone(call: Call, command: Arguments) -> None:
     # Outside a `.git` folder, nothing guards the objects that a local clone shares by hard link.
-    if command.has("--bare", "--mirror", "--separate-git-dir"):
-        call.changes_git(command.word, "full")
-    else:
-        call.changes_git(command.word, "full", in_scratch="read")
+    is_bare = command.has("--bare", "--mirror")
+    is_exposed = is_bare or command.has("--separate-git-dir")
+    call.changes_git(command.word, "full", in_scratch="" if is_exposed else "read")
     if len(command.operands) > 1:
         call.writes(command.operands[1], tree=True)
     elif command.operands:
-        call.writes(
-            copies.clone_folder(command.operands[0], command.has("--bare", "--mirror")), tree=True
-        )
+        call.writes(copies.clone_folder(command.operands[0], is_bare), tree=True)
 
 
 def init(call: Call, command: Arguments) -> None:
@@ -150,7 +139,7 @@ def config(call: Call, command: Arguments) -> None:
     if files:
         call.writes(files[-1])
         return
-    names_user = any((operand.value or "").startswith("user.") for operand in operands[:1])
+    names_user = any(operand.text.startswith("user.") for operand in operands[:1])
     call.changes_git(word, "full", "Pass it with `git -c KEY=VALUE commit`." if names_user else "")
     found = repository_of(call, command)
     if command.has("--global"):
@@ -169,7 +158,7 @@ def _resets_to_head(call: Call, command: Arguments) -> bool:
     first = command.operands[0]
     if first.value in _HEAD:
         return True
-    may_be_commit = command.separator is not None or re.search(r"[~^]|@\{|^:/.", first.value or "")
+    may_be_commit = command.separator is not None or re.search(r"[~^]|@\{|^:/.", first.text)
     return not may_be_commit and _is_file(call, command, first)
 
 
@@ -222,7 +211,7 @@ def _is_file(call: Call, command: Arguments, word: Word) -> bool:
     name = word.value
     if name is None:
         return word.pattern is not None
-    if command.has("-b", "-B", "--orphan", "-t", "-d"):
+    if command.has(*_SWITCHING):
         return False
     if name.startswith((":", ".", "/")) or "*" in name or "?" in name or "[" in name:
         return True

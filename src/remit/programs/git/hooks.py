@@ -52,9 +52,8 @@ def _skips(call: Call, name: str, value: str | None) -> bool:
         return value is None or value.lower() in FALSE
     if name.startswith("GIT_CONFIG_KEY_"):
         setting = call.shell.assigned().get(name.replace("KEY", "VALUE"))
-        return (
-            value is None or value.lower() == HOOKS_PATH or not is_harmless(value.lower(), setting)
-        )
+        key = value and value.lower()
+        return not key or key == HOOKS_PATH or not is_harmless(key, setting)
     if name in ("HOME", "XDG_CONFIG_HOME"):  # they hide the user's own config
         return any(key == HOOKS_PATH for key, _ in user_settings(call.environment))
     return bool(re.fullmatch(_SKIPPING, name))

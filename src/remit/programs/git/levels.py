@@ -2,11 +2,7 @@
 
 from remit.programs.arguments import Arguments, Option
 from remit.programs.call import Call
-from remit.programs.git.pathspecs import (
-    covers_everything,
-    is_excluding,
-    path_of,
-)
+from remit.programs.git.pathspecs import covers_everything, is_excluding, path_of
 from remit.programs.git.repositories import in_linked_worktree
 
 _NAME_THE_FILES = "Stage your own files by name with `git add PATH`, since others share this tree."

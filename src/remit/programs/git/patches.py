@@ -48,7 +48,7 @@ def _text_of(call: Call, patch: Word) -> str:
 
 def _targets(call: Call, command: Arguments, text: str) -> list[str]:
     """Empty if they cannot all be known."""
-    strip = [word.value or "" for word in command.values("-p")] or ["1"]
+    strip = [word.text for word in command.values("-p")] or ["1"]
     if not strip[-1].isdecimal() or command.has("--directory") or is_redirected(call, command):
         return []
     names = _names_in(text, int(strip[-1]))

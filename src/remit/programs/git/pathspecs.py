@@ -13,7 +13,7 @@ _EXCLUDING = (":!", ":^", ":/!", ":(exclude")
 
 
 def is_excluding(word: Word) -> bool:
-    return (word.value or "").startswith(_EXCLUDING)
+    return word.text.startswith(_EXCLUDING)
 
 
 def path_of(call: Call, command: Arguments, word: Word) -> Word:

@@ -15,7 +15,7 @@ _MAX_FOLDERS = 10
 
 
 def compress(call: Call, arguments: Arguments) -> None:
-    program = (arguments.word.value or "").rpartition("/")[2]
+    program = arguments.word.text.rpartition("/")[2]
     modes = [mode for mode in ("-t", "-l", "-d", "-z") if arguments.has(mode)]
     if len(modes) > 1 and arguments.name != "gzip":
         call.unproven(arguments.word, f"is given both {modes[0]} and {modes[1]}")
@@ -26,11 +26,11 @@ def compress(call: Call, arguments: Arguments) -> None:
     names_output = arguments.has("-o")
     tree = arguments.has("-r")
     for file in expand_globs(arguments.operands):
-        report(call, Kind.READ_TREE if tree else Kind.READ, file)
+        report(call, Kind.READ, file, tree=tree)
         if only_reads or file.value == "-":
             continue
         if tree or removes:
-            report(call, Kind.REMOVE_TREE if tree else Kind.REMOVE, file)
+            report(call, Kind.REMOVE, file, tree=tree)
         if not names_output:
             packed = with_ending(file, _ENDINGS[arguments.name])
             report(call, Kind.WRITE, _unpacked(file) if unpacks else packed)
@@ -48,7 +48,7 @@ def _unpacked(file: Word) -> Word:
 def tar(call: Call, arguments: Arguments) -> None:
     packs = arguments.has("-c", "-r", "-u", "-A", "--delete")
     for archive in arguments.values("-f"):
-        if ":" in (archive.value or "").partition("/")[0] and not arguments.has("--force-local"):
+        if ":" in archive.text.partition("/")[0] and not arguments.has("--force-local"):
             call.unproven(archive, "has tar reach another machine")
         report(call, Kind.OUTPUT if packs else Kind.READ, archive)
     extracts = arguments.has("-x") and not arguments.has("-O")
@@ -58,7 +58,7 @@ def tar(call: Call, arguments: Arguments) -> None:
             report(call, Kind.SOME_FILES, folder)
         for member in members:
             if member.value is not None:
-                member = literal(os.path.join(folder.value or "", member.value), member)
+                member = literal(os.path.join(folder.text, member.value), member)
             report(call, Kind.READ_TREE, member)
 
 

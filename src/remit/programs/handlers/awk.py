@@ -42,7 +42,7 @@ def _report_program(call: Call, program: Word) -> None:
 
 
 def _report_file(call: Call, kind: Kind, file: Word) -> None:
-    if (file.value or "").startswith("/inet"):
+    if file.text.startswith("/inet"):
         call.unproven(file, "has gawk open a network connection")
     else:
         report(call, kind, file)

@@ -95,7 +95,7 @@ def gcloud(call: Call, arguments: Arguments) -> None:
 
 
 def gsutil_copy(call: Call, arguments: Arguments) -> None:
-    places = [] if arguments.faults else [word.value or "" for word in arguments.operands]
+    places = [] if arguments.faults else [word.text for word in arguments.operands]
     _report_transfer(call, arguments, [arguments.word.rough_text, *places])
 
 

@@ -7,13 +7,7 @@ from remit.programs.arguments import Arguments
 from remit.programs.call import Call
 from remit.programs.entries import Kind
 from remit.programs.value_kinds import report
-from remit.programs.words import (
-    Found,
-    Word,
-    expand_globs,
-    literal,
-    unknown,
-)
+from remit.programs.words import Found, Word, expand_globs, literal, unknown
 
 
 def cp(call: Call, arguments: Arguments) -> None:
@@ -21,30 +15,29 @@ def cp(call: Call, arguments: Arguments) -> None:
     merges = recursive and platform.ON_BSD
     for source, targets in _sources_and_targets(call, arguments, merges=merges):
         tree = recursive and not call.is_file(source.value)
-        report(call, Kind.READ_TREE if tree else Kind.READ, source)
+        report(call, Kind.READ, source, tree=tree)
         if arguments.has("-l"):
             _report_hard_link(call, source, tree=tree)
         for target in targets:
-            report(call, Kind.WRITE_TREE if tree else Kind.WRITE, target)
+            report(call, Kind.WRITE, target, tree=tree)
 
 
 def mv(call: Call, arguments: Arguments) -> None:
     for source, targets in _sources_and_targets(call, arguments):
         tree = not call.is_file(source.value)
         # It counts as a read, since a secret is no longer known by its new name.
-        report(call, Kind.READ_TREE if tree else Kind.READ, source)
+        report(call, Kind.READ, source, tree=tree)
         for path in (source, *targets):
-            report(call, Kind.REMOVE_TREE if tree else Kind.REMOVE, path)
+            report(call, Kind.REMOVE, path, tree=tree)
 
 
 def ln(call: Call, arguments: Arguments) -> None:
     if len(arguments.operands) == 1 and not arguments.has("-t"):
         arguments.operands.append(literal(".", arguments.word))
-    is_hard = not arguments.has("-s")
     for source, targets in _sources_and_targets(call, arguments):
-        if is_hard:
+        if not arguments.has("-s"):  # a hard link
             report(call, Kind.READ, source)
-            _report_hard_link(call, source, tree=False)
+            _report_hard_link(call, source)
         for target in targets:
             report(call, Kind.REMOVE, target)
 
@@ -70,9 +63,9 @@ def clone_folder(source: Word, bare: bool = False) -> Word:
     return literal(f"{name}.git" if bare else name, source)
 
 
-def _report_hard_link(call: Call, source: Word, *, tree: bool) -> None:
+def _report_hard_link(call: Call, source: Word, *, tree: bool = False) -> None:
     """A write to the new name changes the source, and no later check could tell."""
-    report(call, Kind.WRITE_TREE if tree else Kind.WRITE, source)
+    report(call, Kind.WRITE, source, tree=tree)
 
 
 def _sources_and_targets(
@@ -85,10 +78,9 @@ def _sources_and_targets(
         return [(word, [unknown(word)]) for word in sources if word.value is None]
     destination = folders[-1] if folders else sources.pop()
     text = destination.value
-    if text is None or arguments.has("-T"):
-        return [(source, [destination]) for source in sources]
-    path = call.locate(text) or ""
-    if arguments.has("--no-dereference") and os.path.islink(path):
+    path = call.locate(destination.text) or ""
+    replaces_link = arguments.has("--no-dereference") and os.path.islink(path)
+    if text is None or arguments.has("-T") or replaces_link:
         return [(source, [destination]) for source in sources]
     is_folder = bool(folders) or len(sources) > 1 or text.endswith("/") or os.path.isdir(path)
     whole_path = arguments.has("--parents")
@@ -105,13 +97,11 @@ def _sources_and_targets(
 
 
 def _inside(folder: Word, source: Word, merges: bool, *, whole_path: bool) -> Word:
-    start = (folder.value or "").rstrip("/")
+    start = folder.text.rstrip("/")
     text = source.value or source.pattern
     if text is None:
         names = source.names if isinstance(source, Found) else []
-        return Found(
-            None, folder.span, matches=(folder.value or "",), names=names, escapes=whole_path
-        )
+        return Found(None, folder.span, matches=(folder.text,), names=names, escapes=whole_path)
     name = text if whole_path else os.path.basename(text.rstrip("/"))
     if name in (".", "..") or (merges and text.endswith("/")):
         return folder

@@ -53,7 +53,7 @@ def find(call: Call, arguments: Arguments) -> None:
 def fd(call: Call, arguments: Arguments) -> None:
     roots = [*arguments.operands[1:], *arguments.values("--search-path")]
     paths = root_paths(roots, arguments.word)
-    endings = [word.value or "" for word in arguments.values("-e")]
+    endings = [word.text for word in arguments.values("-e")]
     names = [f"*.{ending.lstrip('.')}" for ending in endings] if all(endings) else []
     if len(paths) * len(call.words) * max(1, len(names)) > _MAX_PAIRS:
         paths, names = (), []
@@ -126,7 +126,7 @@ def _run_action(call: Call, action: Primary, found: Found, roots: list[Word]) ->
 
 def _filled_in(word: Word, found: Found, marks: tuple[str, ...]) -> Word:
     """The word with a found path in place of each mark."""
-    text = word.value or ""
+    text = word.text
     if not any(mark in text for mark in marks):
         return word
     if text == "{}":

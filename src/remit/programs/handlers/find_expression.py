@@ -41,7 +41,7 @@ def parse_expression(call: Call, arguments: Arguments) -> tuple[list[Word], list
     waiting = arguments.operands[::-1]
     while waiting:
         word = waiting.pop()
-        text = word.value or ""
+        text = word.text
         if text in RUNS:
             primaries.append(Primary(word, _take_command(call, waiting)))
         elif spec := arguments.entry.options.get(_listed_spelling(text)):
@@ -114,7 +114,7 @@ def _take_command(call: Call, waiting: list[Word]) -> list[Word]:
     may_have_ended = False
     while waiting:
         word = waiting.pop()
-        after_braces = bool(command) and "{}" in (command[-1].value or "")
+        after_braces = bool(command) and "{}" in command[-1].text
         command.append(word)
         if word.value == ";" or (word.value == "+" and after_braces):
             return command

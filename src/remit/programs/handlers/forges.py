@@ -20,9 +20,7 @@ def api(call: Call, arguments: Arguments) -> None:
 
 def gh(call: Call, arguments: Arguments) -> None:
     """The jq that is built into it can print the environment."""
-    while arguments.subcommand:
-        arguments = arguments.subcommand
-    for word in arguments.values("-q", "--jq"):
+    for word in arguments.innermost.values("-q", "--jq"):
         report_filter(call, word)
 
 
@@ -54,7 +52,7 @@ def clone(call: Call, arguments: Arguments) -> None:
 
 def _report_field_files(call: Call, fields: list[Word]) -> None:
     for field in fields:
-        value = (field.value or "").partition("=")[2]
+        value = field.text.partition("=")[2]
         if value.startswith("@"):
             report(call, Kind.READ, literal(value[1:], field))
 
@@ -62,10 +60,9 @@ def _report_field_files(call: Call, fields: list[Word]) -> None:
 def _report_change(call: Call, arguments: Arguments) -> None:
     method = "".join(word.rough_text.upper() for word in arguments.values("-X")[-1:])
     fields = [word.rough_text for word in arguments.values("-f", "-F")]
+    body = [*fields, call.stdin.rough_text if call.stdin else ""]
     for endpoint in arguments.operands:
-        report_request(
-            call, endpoint, method, [*fields, call.stdin.rough_text if call.stdin else ""]
-        )
+        report_request(call, endpoint, method, body)
 
 
 def _word_that_writes(arguments: Arguments) -> Word | None:
@@ -78,7 +75,7 @@ def _word_that_writes(arguments: Arguments) -> Word | None:
     fields = arguments.values("-f", "-F")
     methods = arguments.values("-X")
     method = (methods[-1].value or "?").upper() if methods else "POST" if fields else "GET"
-    endpoints = [(word.value or "").lstrip("/") for word in arguments.operands]
+    endpoints = [word.text.lstrip("/") for word in arguments.operands]
     if endpoints == ["graphql"] and method in ("GET", "POST"):
         return next((field for field in fields if _may_mutate(field)), None)
     return None if method in ("GET", "HEAD") else (methods or fields)[-1]

@@ -7,9 +7,7 @@ import sys
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call, RunMode
 from remit.programs.engine import RUNS_CODE
-from remit.programs.words import (
-    literal,
-)
+from remit.programs.words import literal
 
 _KNOWN_MODULES = ("json.tool", "pip")
 
@@ -33,13 +31,13 @@ def _ends_with_module_option(arguments: Arguments) -> bool:
     """As `-m` and `-Im` do, after which the first operand is the module."""
     if not arguments.options or arguments.options[-1].name != "-m":
         return False
-    return bool(re.fullmatch(r"[^m]*m", arguments.options[-1].word.value or ""))
+    return bool(re.fullmatch(r"[^m]*m", arguments.options[-1].word.text))
 
 
 def _run_attached_module(call: Call) -> None:
     """Look into `python -mNAME` as into `python -m NAME`."""
     for at, word in enumerate(call.words[1:], 1):
-        flags, _, name = (word.value or "").partition("m")
+        flags, _, name = word.text.partition("m")
         if flags[:1] != "-" or flags[1:].strip("BEIOPSbdqsuv"):
             return
         if name:

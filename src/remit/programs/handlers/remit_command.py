@@ -16,7 +16,7 @@ from remit.sandbox.options import USAGE, parse_run_options
 
 
 def names_remit(call: Call) -> bool:
-    return os.path.basename(call.words[0].value or "") == "remit" or _is_module_form(call)
+    return os.path.basename(call.words[0].text) == "remit" or _is_module_form(call)
 
 
 def judge_remit(call: Call) -> None:
@@ -26,7 +26,7 @@ def judge_remit(call: Call) -> None:
         call.words = [program, *arguments]
         is_genuine = True
     else:
-        is_genuine = _is_genuine(call, program.value or "")
+        is_genuine = _is_genuine(call, program.text)
     if not is_genuine:
         advice = f"Start Remit as {identity.full_spelling()} instead."
         call.unproven(program, "is not the Remit that guards this session", advice)

@@ -29,7 +29,7 @@ def printed_by(call: Call | None) -> Listing | None:
     source = past_filters(call)
     if source is None or source.folder is None:
         return None
-    name = source.words[0].value or ""
+    name = source.words[0].text
     if name != "find" and name not in _SEARCHES:
         return None
     arguments = parse(entry_of(name), source.words)
@@ -48,7 +48,7 @@ def past_filters(call: Call | None) -> Call | None:
 
 def _is_filter(call: Call) -> bool:
     words = call.words
-    name = words[0].value or ""
+    name = words[0].text
     if name not in _FILTERS or any(word.value is None for word in words):
         return False
     if name in ("head", "tail") and len(words) == 2 and re.fullmatch(r"-\d+", words[1].known_start):
@@ -67,7 +67,7 @@ def _has_only(arguments: Arguments, permitted: str, words: list[Word]) -> bool:
 
 
 def _matching_files(call: Call, arguments: Arguments) -> Listing | None:
-    listing, others = _SEARCHES[call.words[0].value or ""]
+    listing, others = _SEARCHES[call.words[0].text]
     if not _has_only(arguments, f"{listing} {others}", call.words):
         return None
     if not arguments.has(*listing.split()):

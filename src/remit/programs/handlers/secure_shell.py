@@ -19,7 +19,7 @@ _PLAIN_SETTINGS = (
 def ssh(call: Call, arguments: Arguments) -> None:
     _judge_settings(call, arguments)
     for word in arguments.operands[1:2]:
-        if word.may_be_option or (word.value or "").startswith("-"):
+        if word.may_start_with_dash:
             call.unproven(word, "may be an option of ssh", "Put the options before the host.")
 
 
@@ -52,7 +52,7 @@ def _is_remote(word: Word) -> bool:
 
 def _target(call: Call, source: Word, destination: Word) -> Word:
     """A source goes below an existing folder under its own name, unless it ends in a slash."""
-    name = os.path.basename((source.value or "").rpartition(":")[2])
+    name = os.path.basename(source.text.rpartition(":")[2])
     if call.is_folder(destination.value) and name not in ("", ".", "..") and "*" not in name:
         return literal(f"{destination.value}/{name}", destination)
     return destination

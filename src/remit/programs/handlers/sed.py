@@ -49,10 +49,9 @@ def _backup_suffix(call: Call, in_place: Option, operands: list[Word]) -> Word |
 
 def _stopped_at_option(arguments: Arguments, operands: list[Word]) -> bool:
     """BSD's options end at the first operand, but the suffix of -i is none."""
-    is_next = (
-        bool(operands) and operands[0].known_start.startswith("-") and operands[0].value != "-"
-    )
-    return is_next and arguments.separator is None
+    if not operands or arguments.separator is not None:
+        return False
+    return operands[0].known_start.startswith("-") and operands[0].value != "-"
 
 
 def _judge_past_suffix(call: Call, arguments: Arguments, suffix: Word) -> None:
@@ -67,7 +66,7 @@ def _report_scripts(call: Call, scripts: list[Word]) -> None:
         if word.value is None:
             call.unproven(word, "is a sed script that cannot be known")
     known = [word for word in scripts if word.value is not None]
-    for action, text in scan("\n".join(word.value or "" for word in known)):
+    for action, text in scan("\n".join(word.text for word in known)):
         if action is Action.UNPROVEN:
             call.unproven(known[-1], text or "")
         else:

@@ -40,7 +40,7 @@ def curl(call: Call, arguments: Arguments) -> None:
             call.writes(unknown(word))
     folders = arguments.values("--output-dir")
     for output in arguments.values("-o"):
-        is_template = "#" in (output.value or "") and not arguments.has("-g")
+        is_template = "#" in output.text and not arguments.has("-g")
         named = unknown(output) if is_template else output
         report(call, Kind.OUTPUT, named if output.value == "-" else _inside(folders, named))
     if arguments.has("-O", "--remote-name-all"):
@@ -61,7 +61,7 @@ def wget(call: Call, arguments: Arguments) -> None:
 
 def httpie(call: Call, arguments: Arguments) -> None:
     urls = arguments.operands
-    if len(urls) > 1 and (urls[0].value or "").upper() in _METHODS:
+    if len(urls) > 1 and urls[0].text.upper() in _METHODS:
         urls = urls[1:]
     for url in urls[:1]:
         call.reaches_remote(url, _request_level(call, arguments, [_with_localhost(url)]))
@@ -112,7 +112,7 @@ def _request_level(call: Call, arguments: Arguments, urls: list[Word]) -> str:
     ):
         return "write"
     skips_proxy = arguments.has("--no-proxy") or any(
-        all(_names_host(word.value or "", loopback_host_of(url) or "") for url in urls)
+        all(_names_host(word.text, loopback_host_of(url) or "") for url in urls)
         for word in arguments.values("--noproxy")[-1:]
     )
     return change_level(call, urls, skips_proxy=skips_proxy)
@@ -123,7 +123,7 @@ def _report_request(
 ) -> None:
     methods = arguments.values(method_option)
     for method in methods:
-        if (method.value or "").upper() not in _READING_METHODS:
+        if method.text.upper() not in _READING_METHODS:
             sending = method
     for header in arguments.values("-H", "--header"):
         if "method-override" in header.known_start.lower():
@@ -167,7 +167,7 @@ def _report_local_url(call: Call, url: Word, rest: str, *, is_written: bool) -> 
 def _report_attachments(call: Call, arguments: Arguments) -> None:
     """As in `-d @body.json`, `-F 'file=@a.png;type=image/png'` and `-b cookies.txt`."""
     for option in arguments.options:
-        text = "".join(word.value or "" for word in option.values)
+        text = "".join(word.text for word in option.values)
         name, equals, value = text.partition("=")
         path = ""
         if option.name in ("-H", "-d", "-w", "--json") and text.startswith("@"):
@@ -183,7 +183,7 @@ def _report_attachments(call: Call, arguments: Arguments) -> None:
 
 
 def _report_download(call: Call, url: Word, folders: list[Word], *, named_by_server: bool) -> None:
-    address = (url.value or "").partition("#")[0].partition("?")[0]
+    address = url.text.partition("#")[0].partition("?")[0]
     name = address.rpartition("://")[2].partition("/")[2].rpartition("/")[2]
     if named_by_server or not name or "{" in name or "[" in name:
         name = "*"

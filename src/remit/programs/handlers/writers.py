@@ -44,7 +44,7 @@ def mktemp(call: Call, arguments: Arguments) -> None:
     folders = option.values if option else []
     if arguments.has("-t") or (not folders and (option or not arguments.operands)):
         folders = [*folders, default]
-    ending = "".join(suffix.value or "" for suffix in arguments.values("--suffix")[-1:])
+    ending = arguments.last_text("--suffix")
     for folder in folders or [literal(".", word)]:
         path = unknown(name)
         if folder.value is not None and name.value is not None:
@@ -55,8 +55,7 @@ def mktemp(call: Call, arguments: Arguments) -> None:
 def split(call: Call, arguments: Arguments) -> None:
     prefixes = arguments.values("-f") if arguments.name == "csplit" else arguments.operands[1:]
     prefix = prefixes[-1] if prefixes else literal("x", arguments.word)
-    ending = "".join(word.value or "" for word in arguments.values("--additional-suffix")[-1:])
-    call.writes(with_ending(prefix, "*" + ending))
+    call.writes(with_ending(prefix, "*" + arguments.last_text("--additional-suffix")))
 
 
 def patch(call: Call, arguments: Arguments) -> None:

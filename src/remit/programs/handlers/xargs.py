@@ -44,10 +44,10 @@ def _listed_input(call: Call, arguments: Arguments) -> Found | None:
     if listing is None:
         hashes = Found(None, arguments.word.span, many=True, escapes=True)
         return hashes if call.shell.is_piped_hashes() else None
-    entry = find_entry(arguments.operands[0].value or "")
+    entry = find_entry(arguments.operands[0].text)
     if entry and entry.unknown_words:  # no name can mislead it, so the disk need not be checked
         return listing.paths(is_sure=False)
-    marks = [word.value or "" for word in arguments.values("-I")]
+    marks = [word.text for word in arguments.values("-I")]
     into_script = any(find.is_script(arguments.operands, mark) for mark in marks)
     permitted = FOR_NUL if listing.ends_with_nul else FOR_XARGS
     if listing.ends_with_nul != arguments.has("-0"):

@@ -96,7 +96,7 @@ def _says(rule: Rule, text: str) -> bool:
 def _is_picked(rule: Rule, call: Call) -> bool:
     """Whether its operands come from one of the `picked_by` commands."""
     return any(word.value is None for word in call.words) and any(
-        pattern.program.admits(source.words[0].value or "") and Line(source.words).matches(pattern)
+        pattern.program.admits(source.words[0].text) and Line(source.words).matches(pattern)
         for source in call.shell.sources()
         for pattern in rule.picked_by
     )

@@ -76,7 +76,7 @@ class _Elsewhere(Struct):
 
 def _with_local_names(word: Word) -> Word:
     """In a container, a host whose name has no dot is another container."""
-    url, count = re.subn(r"\A(https?://)[a-z][\w-]*(?=[:/]|\Z)", r"\1localhost", word.value or "")
+    url, count = re.subn(r"\A(https?://)[a-z][\w-]*(?=[:/]|\Z)", r"\1localhost", word.text)
     return literal(url, word) if count else word
 
 

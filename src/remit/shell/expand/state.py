@@ -44,6 +44,7 @@ class AnalysisState(Struct, eq=False):
             if len(kept) > limit or not any(map(world.is_like, kept)):
                 kept.append(world)
             elif not world.mktemp_succeeded:
+                # Of two that are alike, keep the one that claims less.
                 kept[:] = [
                     world if one.mktemp_succeeded and world.is_like(one) else one for one in kept
                 ]

@@ -25,6 +25,8 @@ from remit.shell.expand.values import (
 )
 from remit.shell.syntax.nodes import Assignment, Parameter, RawWord, Text
 
+_UNSURE_GLOB = Piece(Kind.VARIABLE, UNKNOWN)  # bash versions differ on one with a backslash
+
 Readings = list[list[Word]]  # the words as bash passes them and, if that differs, as zsh does
 
 
@@ -160,9 +162,7 @@ def _split(context: Context, pieces: list[Piece], span: Span, *, zsh: bool) -> l
             if at:
                 fields.append([])
             if "\\" in text and not zsh and not is_plain(text):
-                fields[-1].append(
-                    Piece(Kind.VARIABLE, UNKNOWN)
-                )  # bash versions differ on this glob
+                fields[-1].append(_UNSURE_GLOB)
             elif text:
                 fields[-1].append(Piece(Kind.QUOTED if zsh else Kind.BARE, exactly(text)))
     return [field for field in fields if field]

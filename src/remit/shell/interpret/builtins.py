@@ -29,7 +29,7 @@ _REPORTING = {
 
 
 def run_builtin(run: Invocation, words: list[Word]) -> Outcome:
-    return _BUILTINS[words[0].value or ""](run, words) or run.outcome()
+    return _BUILTINS[words[0].text](run, words) or run.outcome()
 
 
 def _check_count(run: Invocation, words: list[Word]) -> None:
@@ -48,7 +48,7 @@ def _jump(run: Invocation, words: list[Word]) -> Outcome:
     if name != "exit":
         analysis.jumps.append(run.world)
     has_target = name == "exit" or (analysis.frames if name == "return" else analysis.loop_depth)
-    is_valid = len(words) == 1 or (len(words) == 2 and (words[1].value or "").isdigit())
+    is_valid = len(words) == 1 or (len(words) == 2 and words[1].text.isdigit())
     return Outcome([], []) if has_target and is_valid else run.outcome()
 
 
@@ -66,7 +66,7 @@ def _let(run: Invocation, words: list[Word]) -> None:
 
 def _exec(run: Invocation, words: list[Word]) -> None:
     operands = words[1:]
-    while operands and (operands[0].value or "").startswith("-"):
+    while operands and operands[0].text.startswith("-"):
         if operands[0].value != "--":
             run.unproven(operands[0], "changes how the program is started")
         operands = operands[2 if operands[0].value == "-a" else 1 :]
@@ -82,9 +82,9 @@ def _source(run: Invocation, words: list[Word]) -> None:
 
 
 def _reporting(run: Invocation, words: list[Word]) -> None:
-    name = words[0].value or ""
+    name = words[0].text
     for word in words[1:]:
-        shows_alias = name == "alias" and (word.value or "").isalnum()
+        shows_alias = name == "alias" and word.text.isalnum()
         if word.value not in _REPORTING[name] and not shows_alias:
             run.unproven(word, f"makes `{name}` change how later commands run")
         elif word.value in _NULL_GLOB:
@@ -99,7 +99,7 @@ def _type(run: Invocation, words: list[Word]) -> None:
 
 def _wait(run: Invocation, words: list[Word]) -> None:
     for word in words[1:]:
-        if word.may_be_option or "p" in (word.value or ""):
+        if word.may_be_option or "p" in word.text:
             run.unproven(word, "may make `wait` assign a variable")
 
 

@@ -15,8 +15,8 @@ _NOT_A_NAME = "is not a plain variable name, and the shell may evaluate it as co
 
 def declare(run: Invocation, words: list[Word]) -> None:
     """`export`, `local`, `declare`, `typeset` and `readonly`."""
-    command, operands, letters = words[0].value or "", words[1:], ""
-    while operands and (option := operands[0].value or "").startswith(("-", "+")):
+    command, operands, letters = words[0].text, words[1:], ""
+    while operands and (option := operands[0].text).startswith(("-", "+")):
         letters += option.lstrip("-")
         if set(letters) - set("pxaF") and not (letters == "f" and len(operands) == 1):
             run.unproven(operands[0], "changes what later assignments do")
@@ -73,7 +73,7 @@ def read(run: Invocation, words: list[Word]) -> None:
     """`read` and `mapfile`, with the options that mean the same in both shells."""
     command, operands = words[0].value, words[1:]
     flags, fills_array = ("rsaA", False) if command == "read" else ("t", True)
-    while operands and (option := operands[0].value or "").startswith("-"):
+    while operands and (option := operands[0].text).startswith("-"):
         fills_array |= "a" in option.lower()
         letter = option[1:].lstrip(flags)  # of an option that takes a value
         values = operands[1:2] if letter else []
@@ -82,7 +82,7 @@ def read(run: Invocation, words: list[Word]) -> None:
             run.unproven(operands[0], f"is not a known option of {command}")
         operands = operands[1 + len(values) :]
     if fills_array:
-        run.analysis.arrays.update(word.value or "" for word in operands)
+        run.analysis.arrays.update(word.text for word in operands)
     assign_each(run, operands)
 
 
@@ -100,7 +100,7 @@ def set_options(run: Invocation, words: list[Word]) -> None:
     operands = words[1:]
     if not operands:
         run.report(ShowsEnvironment(span=words[0].span))
-    while operands and (option := operands[0].value or "")[:1] in ("-", "+") and option != "--":
+    while operands and (option := operands[0].text)[:1] in ("-", "+") and option != "--":
         named = operands[1:2] if option.endswith("o") else []
         if (
             len(option) == 1

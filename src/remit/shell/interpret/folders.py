@@ -4,13 +4,12 @@ import os
 
 from msgspec.structs import replace
 
-from remit.programs.platform import differs_by_process
+from remit.programs.platform import MAX_PATH, differs_by_process
 from remit.programs.words import Found, Word
 from remit.shell.interpret.analysis import Outcome
 from remit.shell.interpret.invocation import Invocation
 
 _OPTIONS = ("-L", "-P", "--")
-_MAX_PATH = 4096
 _MAX_STACK = 64
 
 
@@ -57,10 +56,10 @@ def _destination(run: Invocation, operands: list[Word]) -> str | None:
         options.append(operands[0].value)
         operands = operands[1:]
     path, folder = _named_path(run, operands), run.world.folder
-    if path is None or len(path) > _MAX_PATH or _is_on_search_path(run, path):
+    if path is None or len(path) > MAX_PATH or _is_on_search_path(run, path):
         return None
     if not path.startswith("/"):
-        if folder is None or len(folder) > _MAX_PATH:
+        if folder is None or len(folder) > MAX_PATH:
             return None
         path = os.path.join(folder, path)
     if differs_by_process(path):

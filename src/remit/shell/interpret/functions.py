@@ -52,7 +52,7 @@ def run_eval(run: Invocation, words: list[Word]) -> Outcome:
     if unknown := [word for word in operands if word.value is None]:
         run.unknown_code(unknown[0])
         return run.outcome()
-    analysis, text = run.analysis, " ".join(word.value or "" for word in operands)
+    analysis, text = run.analysis, " ".join(word.text for word in operands)
     script = analysis.parse(text, run.span)
     aborted, analysis.aborted = analysis.aborted, []
     with analysis.allowance.nested(run.span):

@@ -52,7 +52,7 @@ def _open(run: Invocation, redirection: Redirection, descriptor: str, word: Word
     """Returns whether it may fail."""
     operator, span = redirection.operator, redirection.span
     is_output = descriptor.lstrip("0") in ("1", "2")
-    if operator == "<&" or (operator == ">&" and re.fullmatch(r"-|[0-9]+", word.value or "")):
+    if operator == "<&" or (operator == ">&" and re.fullmatch(r"-|[0-9]+", word.text)):
         if is_output and word.value not in ("1", "2", "-"):
             reason = "points the output at a descriptor that may be an open file"
             run.doubt(span, reason, "Redirect to 1, 2 or /dev/null.")
@@ -61,7 +61,7 @@ def _open(run: Invocation, redirection: Redirection, descriptor: str, word: Word
         return word.value != "/dev/null"
     writes = operator != "<" or is_output  # after `1<file`, /dev/stdout is that file
     if word.known_start.startswith(_SOCKETS):
-        host, _, port = (word.value or "")[len("/dev/tcp/") :].partition("/")
+        host, _, port = word.text[len("/dev/tcp/") :].partition("/")
         change = "local" if is_loopback(host, port) else "write"
         run.report(Remote(change if writes or descriptor != "0" else "read", span=span))
     elif writes and word.known_start.startswith(_DESCRIPTOR_PATHS):

@@ -54,8 +54,8 @@ def _input_of(command: Printer) -> Value:
     return any_lines_of([predict(printer) for printer in command.run.fed_by])
 
 
-def _is_dashed(word: Word) -> bool:
-    return word.may_be_option or (word.value or "").startswith("-")
+def _any_dashed(words: list[Word]) -> bool:
+    return any(word.may_start_with_dash for word in words)
 
 
 def _option_letters(command: Printer) -> str:
@@ -86,7 +86,7 @@ def _echo(command: Printer) -> Value:
 
 
 def _absolute_path(operands: list[Word]) -> Value:
-    return UNKNOWN if any(map(_is_dashed, operands)) else SOME_PATH
+    return UNKNOWN if _any_dashed(operands) else SOME_PATH
 
 
 def _absolute_path_with(option: str, command: Printer) -> Value:
@@ -94,7 +94,7 @@ def _absolute_path_with(option: str, command: Printer) -> Value:
 
 
 def _dirname(command: Printer) -> Value:
-    if len(command.arguments) != 1 or _is_dashed(command.arguments[0]):
+    if len(command.arguments) != 1 or _any_dashed(command.arguments):
         return UNKNOWN
     [path] = command.texts
     if not path or "//" in path or "\n" in path or path.endswith("/"):
@@ -103,11 +103,9 @@ def _dirname(command: Printer) -> Value:
 
 
 def _basename(command: Printer) -> Value:
-    if len(command.arguments) not in (1, 2) or None in command.texts:
+    if len(command.texts) not in (1, 2) or None in command.texts or _any_dashed(command.arguments):
         return UNKNOWN
-    if any(map(_is_dashed, command.arguments)):
-        return UNKNOWN
-    path, *suffix = (text or "" for text in command.texts)
+    path, *suffix = (word.text for word in command.arguments)
     name = os.path.basename(path.rstrip("/"))
     name = name.removesuffix("".join(suffix)) or name
     return exactly(name) if name and "\n" not in name else UNKNOWN
@@ -152,7 +150,7 @@ def _wc(command: Printer) -> Value:
 def _grep(command: Printer) -> Value:
     """With -c and one file. Given a folder, ugrep puts a file's name before each count."""
     letters = _option_letters(command)
-    operands = [word for word in command.arguments if not re.match(r"-.", word.value or "", re.S)]
+    operands = [word for word in command.arguments if not re.match(r"-.", word.text, re.S)]
     if "c" not in letters or letters.strip("cEFivwx") or len(operands) > 2:
         return UNKNOWN
     if any(word.many or word.may_be_option for word in operands):
@@ -168,7 +166,7 @@ def _date(command: Printer) -> Value:
             if form.startswith("+") and re.fullmatch(r"[^\W_][\w:-]*", sample):
                 return Value(exactly(sample).traits, samples=(sample,))
         case [*_, previous, "+%s"] if previous not in ("-d", "-f", "-r"):
-            if all(word.value in _DATE_OPTIONS for word in command.arguments if _is_dashed(word)):
+            if not _any_dashed([one for one in command.arguments if one.text not in _DATE_OPTIONS]):
                 return Value(Trait.SAFE_IN_ARITHMETIC)  # negative, for a date before 1970
     return UNKNOWN
 

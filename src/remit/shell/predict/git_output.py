@@ -2,8 +2,8 @@
 
 import os
 import re
-from pathlib import Path
 
+from remit.base.files import contents_of
 from remit.base.repository import Worktree
 from remit.programs.arguments import Arguments, parse
 from remit.programs.call import Call
@@ -48,11 +48,10 @@ def predict(call: Call) -> Value:
     texts = [word.value for word in _words_of(call, command)]
     if "--show-toplevel" in texts:
         is_elsewhere = "GIT_DIR" in call.environment or git.has("--git-dir", "--work-tree")
-        if is_elsewhere or len(texts) > 1 or not os.path.isdir(call.folder or ""):
-            return SOME_PATH
-        if worktree is None or worktree.top == worktree.git_folder:
-            return SOME_PATH
-        return exactly(worktree.top)
+        is_known = not is_elsewhere and len(texts) == 1 and os.path.isdir(call.folder or "")
+        if is_known and worktree and worktree.top != worktree.git_folder:
+            return exactly(worktree.top)
+        return SOME_PATH
     if command.has("--count"):
         return COUNT
     prints_refs = command.name not in (*_PRINTS_HASHES, "git rev-parse") or "--abbrev-ref" in texts
@@ -127,8 +126,8 @@ def _has_odd_ref(worktree: Worktree) -> bool:
     """Git makes no branch or tag that looks like an option, but it can fetch one."""
     names = []
     for path in (worktree.git_folder + "/HEAD", worktree.common_folder + "/packed-refs"):
-        if os.path.isfile(path) and os.access(path, os.R_OK):
-            names.append(os.fsdecode(Path(path).read_bytes()))
+        if os.path.isfile(path):
+            names.append(os.fsdecode(contents_of(path)))
     for _, folders, files in os.walk(worktree.common_folder + "/refs"):
         names += ["/" + name for name in folders + files]
     return any("/-" in text or "/+" in text for text in names)
