@@ -38,6 +38,11 @@ def test_zsh_splits_a_word_before_it_expands_its_braces(oracle):
     assert all(oracle.foreseen(command) for command in commands)
 
 
+def test_an_equals_sign_before_nothing_names_no_program(oracle):
+    assert oracle.foreseen('argv ="$a"')
+    assert oracle.faults(['argv ="$a"']) == []
+
+
 def test_respelling_a_command_keeps_its_effects(oracle):
     assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
 

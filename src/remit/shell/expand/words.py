@@ -138,7 +138,7 @@ def _zsh_words(context: Context, pieces: list[Piece], span: Span) -> list[Word]:
         return [Word("", span)]
     pieces = tildes.past_empty_text(pieces)
     if tildes.names_a_program(pieces):
-        return [Word(None, span, prefix="/")]
+        return [Word(None, span, prefix="/" if joined(pieces).text[1:] else "")]  # or a lone `=`
     return _words(context, pieces, span, zsh=True)
 
 
