@@ -12,7 +12,7 @@ from remit.cli.columns import counted
 from remit.cli.output import console, errors
 from remit.doctor import examine, prove
 from remit.doctor.setup import Setup
-from remit.hosts.selection import DEFAULT_CLIENT, select_inspection
+from remit.hosts.selection import DEFAULT_HOST, HostName, hosts_in_use, select_inspection
 from remit.model.findings import Finding, Level
 
 _STYLES = {
@@ -36,7 +36,7 @@ def doctor(
             metavar="PATH",
             exists=True,
             dir_okay=False,
-            help=f"The client. Default: `{DEFAULT_CLIENT}` on PATH.",
+            help="The client. Default: the one on PATH.",
         ),
     ] = None,
     capture: Annotated[
@@ -45,9 +45,12 @@ def doctor(
             metavar="DIR", file_okay=False, help="Save the hooks' raw inputs here. Implies --live."
         ),
     ] = None,
+    host: Annotated[
+        HostName | None, typer.Option(help="Which client. Default: each that has the hook.")
+    ] = None,
 ) -> None:
     """Check that the guard is really on. Exits 1 on a fault."""
-    setup = Setup(select_inspection(os.environ, client))
+    names = [host] if host else hosts_in_use(os.environ, client)
     if capture:
         capture.mkdir(parents=True, exist_ok=True)
     findings: list[Finding] = []
@@ -59,11 +62,16 @@ def doctor(
             console.print(f"{'':<22}Fix: {printable(finding.fix)}")
         findings.append(finding)
 
-    for topic, finding in examine(setup):
-        report(topic, finding)
-    if live or capture:
-        for finding in prove(setup, _show_progress, capture):
-            report("live", finding)
+    for name in names:
+        setup, told = Setup(select_inspection(os.environ, client, name)), set(findings)
+        if names != [DEFAULT_HOST]:
+            console.print(setup.inspection.host.traits.name, style="bold underline")
+        for topic, finding in examine(setup):
+            if finding not in told:  # the policy and the machine are the same for every host
+                report(topic, finding)
+        if live or capture:
+            for finding in prove(setup, _show_progress, capture):
+                report("live", finding)
 
     faults = sum(finding.is_fault for finding in findings)
     warnings = sum(finding.level == Level.WARNING for finding in findings)

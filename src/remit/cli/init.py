@@ -17,8 +17,9 @@ from remit.cli.init_report import conclude, look_ahead, shown
 from remit.cli.output import console, print_json, warn
 from remit.doctor.setup import trial_context
 from remit.guards.context import Context
+from remit.hosts.installation import Installation
 from remit.hosts.protocol import Host
-from remit.hosts.selection import select_installation
+from remit.hosts.selection import DEFAULT_HOST, HostName, select_installation
 from remit.model.locations import PROJECT_POLICIES, Locations
 from remit.policy.layers import parse_layer
 from remit.policy.presets import PRESETS, preset_text
@@ -35,12 +36,14 @@ def init(
         ),
     ] = None,
     scope: Annotated[
-        Literal["local", "project", "user", "managed"],
+        Literal["local", "project", "user", "managed"] | None,
         typer.Option(
             help="local: you, here. project: everyone, here. user: you, everywhere. "
-            "managed: only print the settings for a company roll-out."
+            "managed: only print the settings for a company roll-out. "
+            "Default: local; on Codex, which has only project and user, project."
         ),
-    ] = "local",
+    ] = None,
+    host: Annotated[HostName, typer.Option(help="The client to register it with.")] = DEFAULT_HOST,
     if_missing: Annotated[
         Literal["deny", "warn"] | None,
         typer.Option(
@@ -61,16 +64,17 @@ def init(
     """Write a policy if there is none, register the hook, and show that it denies."""
     if preset is not None and preset not in PRESETS:
         raise RemitError(f"There is no preset {quoted(preset)}. Choose {', '.join(PRESETS)}.")
-    if if_missing and scope != "project":
+    installation = select_installation(os.environ, host)
+    where = _supported(scope, installation)
+    if if_missing and where != "project":
         raise RemitError("--if-missing is for teammates, so it needs --scope project.")
-    installation = select_installation(os.environ)
-    if scope == "managed":
+    if where == "managed":
         print_json(installation.managed_settings())
         return
     locations = installation.host.locations
-    hook = installation.registering(scope, if_missing)
+    hook = installation.registering(where, if_missing)
     is_chosen, preset = bool(preset or audit or force), preset or PRESETS[0]
-    path = _policy_path(scope, locations, is_chosen)
+    path = _policy_path(scope or "local", locations, is_chosen)
     is_kept = os.path.lexists(path) and not force
     old = read_text(path, "replace") if force and os.path.isfile(path) else ""
     policy = Edit(path, old, "" if is_kept else preset_text(preset, audit))
@@ -80,7 +84,7 @@ def init(
         if is_chosen and is_kept:
             warn("--preset and --audit only shape a new policy. Add --force to replace that one.")
     if dry_run:
-        _preview([policy, hook, *installation.companions(scope)], locations)
+        _preview([policy, hook, *(installation.companions(where) or ())], locations)
         look_ahead(_context_after(policy, installation.host))
         console.print("This was a dry run: nothing has changed.")
         return
@@ -94,16 +98,22 @@ def init(
         else:
             policy.save()
         console.print(f"Wrote the {preset} policy to {shown(policy.path, locations)}.")
-    if scope != "user":
-        personal = (installation.personal_settings, installation.personal_companions)
-        _keep_out_of_git(locations.root, (*personal, PROJECT_POLICIES[-1]))
+    if where != "user":
+        _keep_out_of_git(locations.root, (*installation.personal_files, PROJECT_POLICIES[-1]))
     _compile_package()
     if hook.is_needed:
         hook.save()
     done = "Registered the hook" if hook.is_needed else "The hook is already registered"
     console.print(f"{done} in {shown(hook.path, locations)}.")
-    _install_mod(installation.companions(scope), locations)
-    conclude(installation, scope, hook.path)
+    _install_mod(installation.companions(where), locations)
+    conclude(installation, where, hook.path)
+
+
+def _supported(scope: str | None, installation: Installation) -> str:
+    if scope not in (None, *installation.scopes):
+        choices = " or ".join(f"--scope {one}" for one in installation.scopes)
+        raise RemitError(f"{installation.host.traits.name} has no {scope} scope. Use {choices}.")
+    return scope or installation.scopes[0]
 
 
 def _policy_path(scope: str, locations: Locations, is_chosen: bool) -> str:
@@ -134,8 +144,11 @@ def _context_after(edit: Edit, host: Host) -> Context:
     return context.under(Policy(in_order, context.policy.managed))
 
 
-def _install_mod(edits: list[Edit], locations: Locations) -> None:
+def _install_mod(edits: list[Edit] | None, locations: Locations) -> None:
     without = "The mod is not installed, so saved workflows are held only by the backstop"
+    if edits is None:
+        warn(f"{without}: another plugin has its folder.")
+        return
     needed = [edit for edit in edits if edit.is_needed]
     try:
         for edit in needed:
@@ -143,9 +156,7 @@ def _install_mod(edits: list[Edit], locations: Locations) -> None:
     except (OSError, RemitError) as error:
         warn(f"{without}. {error}")
         return
-    if not edits:
-        warn(f"{without}: another plugin has its folder.")
-    elif needed:
+    if needed:
         folder = os.path.commonpath([edit.path for edit in edits])
         console.print(f"Installed the mod in {shown(folder, locations)}.")
 

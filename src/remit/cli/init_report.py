@@ -35,7 +35,7 @@ def shown(path: str, locations: Locations) -> str:
 
 def conclude(installation: Installation, scope: str, settings_path: str) -> None:
     context = Context.load(installation.host)
-    setup = Setup(select_inspection(os.environ))
+    setup = Setup(select_inspection(os.environ, name=installation.name))
     cautions = [*_about_install(scope, settings_path, context.host), *_about_switches(setup)]
     for caution in [*broken_files(context), *map(str, policy_warnings(context)), *cautions]:
         warn(caution)
@@ -48,6 +48,8 @@ def conclude(installation: Installation, scope: str, settings_path: str) -> None
     console.print()
     _demonstrate(installation.sample_writes(scope), context)
     _try_the_others(setup, settings_path)
+    if installation.activation:
+        console.print(f"\n{installation.activation}", style="bold yellow")
 
 
 def look_ahead(context: Context) -> None:

@@ -7,7 +7,8 @@ import typer
 
 from remit.base.text import printable
 from remit.cli.output import console
-from remit.hosts.selection import select_installation
+from remit.hosts.installation import Installation
+from remit.hosts.selection import DEFAULT_HOST, HostName, hosts_in_use, select_installation
 
 
 def uninstall(
@@ -15,27 +16,43 @@ def uninstall(
         Literal["local", "project", "user"] | None,
         typer.Option(help="Where to remove it. Default: this project, both local and project."),
     ] = None,
+    host: Annotated[
+        HostName | None, typer.Option(help="From which client. Default: each that has it.")
+    ] = None,
 ) -> None:
     """Remove Remit's hook entries and mod, and nothing else. The policy and the log stay."""
-    installation = select_installation(os.environ)
-    shown = installation.host.locations.shown
+    names = [host] if host else hosts_in_use(os.environ)
+    installations = [select_installation(os.environ, name) for name in names]
+    shown = installations[0].host.locations.shown
     scopes = (scope,) if scope else ("local", "project")
-    files = installation.settings_files()
-    paths = [path for path, its_scope in files.items() if its_scope in scopes]
-    registered = list(filter(installation.is_registered_in, paths))
+    owners = {
+        path: installation
+        for installation in installations
+        for path, its_scope in installation.settings_files().items()
+        if its_scope in scopes
+    }
+    registered = [path for path, owner in owners.items() if owner.is_registered_in(path)]
     # These come first, so that a fault in another file does not keep the hook on.
-    for path in dict.fromkeys(registered + paths):
-        edit = installation.unregistering(path)
+    for path in dict.fromkeys([*registered, *owners]):
+        edit = owners[path].unregistering(path)
         if edit.is_needed:
             edit.save()
             console.print(f"Removed the hook from {printable(shown(path))}.")
-    for folder in filter(None, map(installation.remove_companions, scopes)):
-        console.print(f"Removed the mod from {printable(shown(folder))}.")
+    for installation in installations:
+        for folder in filter(None, map(installation.remove_companions, scopes)):
+            console.print(f"Removed the mod from {printable(shown(folder))}.")
     if not registered:
         console.print(f"The hook is not registered at {' or '.join(scopes)} scope.")
+    for installation in installations:
+        _say_what_is_left(installation)
+
+
+def _say_what_is_left(installation: Installation) -> None:
+    files, shown = installation.settings_files(), installation.host.locations.shown
     for path in filter(installation.is_registered_in, files):
         left = files[path]
-        how = "" if left == "managed" else f": `remit uninstall --scope {left}` removes it"
+        host = "" if installation.name == DEFAULT_HOST else f" --host {installation.name}"
+        how = "" if left == "managed" else f": `remit uninstall{host} --scope {left}` removes it"
         console.print(f"It is still registered in {printable(shown(path))}{how}.")
     if command := installation.plugin_removal():
         console.print(f"The plugin still registers it: `{command}` removes that.")

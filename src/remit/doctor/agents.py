@@ -6,7 +6,7 @@ from remit.base import identity
 from remit.base.text import printable, some_of
 from remit.doctor.setup import Setup
 from remit.guards.context import Context
-from remit.hosts.selection import select_installation
+from remit.hosts.selection import DEFAULT_HOST, installation_of
 from remit.model.findings import Finding, ok, warning
 from remit.model.roles import Origin
 
@@ -55,10 +55,12 @@ def _how_to_switch(origin: Origin | None, context: Context) -> str:
     if origin and origin.file == local:  # it would overrule a new preset
         shown = printable(where.shown(local))
         return f'To let them edit, set access = "declared" under {_ALL_SUBAGENTS} in {shown}.'
-    installation = select_installation(context.environment)
+    installation = installation_of(context.host)
     files = installation.settings_files()
     in_use = {scope for path, scope in files.items() if installation.is_registered_in(path)}
     words = [identity.spelling(context.environment), "init --preset declared --force"]
+    if installation.name != DEFAULT_HOST:
+        words.append(f"--host {installation.name}")
     if "user" in in_use and (origin is None or origin.file == user):
         words.append("--scope user")
     elif "project" in in_use:

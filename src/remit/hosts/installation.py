@@ -40,11 +40,13 @@ class Registration(Struct, frozen=True):
 
 
 class Installation(Protocol):
-    """Registering the hook. A scope is `local`, `project`, `user` or `managed`."""
+    """Registering the hook. A method with a body is the default for a host without that feature."""
 
+    name: str  # the value of `--host`
     host: Host  # with Remit switched on
-    personal_settings: str  # the project's file that git should ignore
-    personal_companions: str  # and the folder
+    scopes: tuple[str, ...]  # of `local`, `project`, `user` and `managed`; the default comes first
+    personal_files: tuple[str, ...] = ()  # those of the project that git should ignore
+    activation: str = ""  # what the user must still do before the hook runs
 
     def settings_files(self) -> dict[str, str]:
         """Each file that could register the hook, with its scope."""
@@ -56,17 +58,21 @@ class Installation(Protocol):
 
     def unregistering(self, path: str) -> Edit: ...
 
-    def companions(self, scope: str) -> list[Edit]:
-        """The files of the mod, which Remit works without. Empty if their place is taken."""
+    def companions(self, scope: str) -> list[Edit] | None:
+        """The files of the mod, which Remit works without. None if their place is taken."""
+        return []
 
     def remove_companions(self, scope: str) -> str | None:
         """Returns the folder that held them, if any did."""
+        return None
 
     def managed_settings(self) -> Json:
         """What an administrator rolls out."""
+        return {}
 
     def plugin_removal(self) -> str | None:
         """If a plugin registers the hook, the command that removes it."""
+        return None
 
     def sample_writes(self, scope: str) -> list[Sample]:
         """Subagents of several types write in the project. The most ordinary type comes first."""

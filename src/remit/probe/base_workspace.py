@@ -6,7 +6,7 @@ import shutil
 import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import ClassVar, Literal, Self
+from typing import ClassVar, Literal, Protocol, Self
 
 from remit.base.errors import RemitError
 from remit.base.files import decode, read_text
@@ -14,7 +14,6 @@ from remit.probe import recorder
 from remit.probe.api import ScriptedApi
 from remit.probe.process import ClientProcess
 from remit.probe.results import Json, Result
-from remit.probe.user import User
 
 Isolation = Literal["required", "preferred", "off"]
 # From the scripted API's address to the client's arguments and further variables.
@@ -22,6 +21,13 @@ Launch = Callable[[str], tuple[list[str], Mapping[str, str]]]
 
 API_KEY = "dummy-key-for-the-scripted-api"
 _PATH = "/usr/local/bin:/usr/bin:/bin"
+
+
+class Conversation(Protocol):
+    interactive: bool  # whether it needs a terminal
+
+    def converse(self, client: ClientProcess, api: ScriptedApi, timeout: float) -> int | None:
+        """The client's exit status, or None if time ran out."""
 
 
 class BaseWorkspace:
@@ -91,7 +97,7 @@ class BaseWorkspace:
         self,
         launch: Launch,
         api: ScriptedApi,
-        user: User,
+        user: Conversation,
         records: Path,
         cwd: str | os.PathLike[str],
         timeout: float,

@@ -2,14 +2,13 @@
 
 import importlib.util
 import os
-import shlex
-import sys
 from pathlib import Path
 
 import pytest
 
-from remit.base import folders
-from remit.probe.codex.workspace import EVENTS, CodexWorkspace
+from remit.hosts.codex.setup.registration import HOOKS
+from remit.hosts.common.entries import entries_for, with_entries
+from remit.probe.codex.workspace import CodexWorkspace
 from tests.client.guarded import Guarded
 from tests.probe.namespace import require_namespace
 
@@ -19,11 +18,7 @@ class GuardedCodex(Guarded, CodexWorkspace):
         """Registers Remit's hook. `run` trusts every hook, unless it is told not to."""
         if policy is not None:
             self.write(".claude/remit.toml", policy)
-        start = shlex.join([sys.executable, "-I", "-S", f"{folders.PACKAGE}/launch.py"])
-        variables = "REMIT_HOST=codex REMIT_HOOK_ENTRY=2 REMIT_CLIENT_PID=$PPID"
-        line = f"export {variables}; exec {start} --scope project"
-        groups = [{"hooks": [{"type": "command", "command": line}]}]
-        self.write(".codex/hooks.json", {"hooks": dict.fromkeys((*EVENTS, "PostCompact"), groups)})
+        self.write(".codex/hooks.json", with_entries({}, entries_for(HOOKS, "local")))
 
     def run(self, *scripts, timeout=180, **options):
         result = super().run(*scripts, timeout=timeout, **options)

@@ -18,8 +18,9 @@ from remit.hosts.common.fallback import SOURCE_FORM, USUAL, Fallback, in_powersh
 
 # The line says which version it is of, and so which events the hook will be sent.
 ENTRY_VARIABLE, ENTRY_VERSION = "REMIT_HOOK_ENTRY", "2"
-MARK = f" # remit-hook/{ENTRY_VERSION}"
-_ANY_RELEASES_MARK = re.compile(r" # remit-hook/[0-9]*\s*$")
+MARK_PREFIX = " # remit-hook/"
+MARK = MARK_PREFIX + ENTRY_VERSION
+_ANY_RELEASES_MARK = re.compile(MARK_PREFIX + r"[0-9]*\s*$")
 PORTABLE_SCOPES = ("project", "plugin")  # used on other machines, so they name no path
 
 # In a committed line, sh skips this and PowerShell takes all up to `#>` for a comment.
@@ -34,6 +35,7 @@ class HookTable(Struct, frozen=True):
     tool_calls: tuple[str, ...] = ("PreToolUse",)  # the events that can be denied
     variables: tuple[str, ...] = ()  # more for the line to export, each as `NAME=value` in sh
     opening: str = ""  # what the line starts with
+    init: str = "remit init"  # the command that registers them
     blocks_on_failure: bool = True
 
 
@@ -41,7 +43,8 @@ def hook_line(table: HookTable, scope: str, event: str, fallback: Fallback = USU
     variables = " ".join([f"{ENTRY_VARIABLE}={ENTRY_VERSION}", *table.variables])
     start = _start_from_path(scope) if scope in PORTABLE_SCOPES else _start_this_install(scope)
     is_call = event in table.tool_calls
-    line = f"{table.opening}export {variables}; {start}; {in_sh(fallback, scope, event, is_call)}"
+    otherwise = in_sh(fallback, scope, event, is_call, table.init)
+    line = f"{table.opening}export {variables}; {start}; {otherwise}"
     if scope in PORTABLE_SCOPES:
         line = f"{_HIDE_FROM_POWERSHELL}; {line} #>; {in_powershell(fallback, event, is_call)}"
     if fallback != USUAL:

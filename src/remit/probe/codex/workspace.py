@@ -9,7 +9,8 @@ from remit.probe import recorder
 from remit.probe.api import Billing, ScriptedApi
 from remit.probe.base_workspace import API_KEY, BaseWorkspace
 from remit.probe.codex import responses
-from remit.probe.results import MAIN, Result
+from remit.probe.codex.app_server import Questioner
+from remit.probe.results import MAIN, Json, Result
 from remit.probe.scripts import Script, marker
 from remit.probe.user import User
 
@@ -70,3 +71,20 @@ class CodexWorkspace(BaseWorkspace):
 
         api = ScriptedApi(responses, {**(scripts or {}), MAIN: main}, billing)
         return self._session(launch, api, User((), False, ()), records, cwd, timeout)
+
+    def ask(
+        self,
+        calls: Mapping[str, Json],
+        *,
+        environment: Mapping[str, str] | None = None,
+        cwd: str | os.PathLike[str] = ".",
+        timeout: float = 30,
+    ) -> tuple[dict[str, Json], str]:
+        """Call methods of `codex app-server`. Returns its replies by method, and its stderr."""
+        questioner, records = Questioner(calls), self._new_records()
+        variables = {**(environment or {}), "CODEX_SQLITE_HOME": str(records)}
+        api = ScriptedApi(responses, {})
+        result = self._session(
+            lambda _: (["app-server"], variables), api, questioner, records, cwd, timeout
+        )
+        return questioner.replies, result.stderr

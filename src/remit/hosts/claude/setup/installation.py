@@ -15,14 +15,15 @@ from remit.hosts.common.hook_line import hook_line
 from remit.hosts.common.hooks_file import HooksFile
 from remit.hosts.common.settings import read_settings
 from remit.hosts.common.source import fallback_for
-from remit.hosts.installation import Sample
+from remit.hosts.installation import Installation, Sample
 from remit.hosts.protocol import Host
 from remit.model.events import Json
 
 
-class ClaudeInstallation:
-    personal_settings = registration.PERSONAL_SETTINGS
-    personal_companions = f".claude/{mod_folder('local')}"
+class ClaudeInstallation(Installation):
+    name = "claude"
+    scopes = ("local", "project", "user", "managed")
+    personal_files = (registration.PERSONAL_SETTINGS, f".claude/{mod_folder('local')}")
 
     def __init__(self, shell: Mapping[str, str]) -> None:
         environment = {name: shell[name] for name in shell.keys() - {"REMIT", "CLAUDE_PID"}}
@@ -45,8 +46,8 @@ class ClaudeInstallation:
     def unregistering(self, path: str) -> Edit:
         return HooksFile(path).registering([])
 
-    def companions(self, scope: str) -> list[Edit]:
-        return mod.edits(scope, self.host.locations)
+    def companions(self, scope: str) -> list[Edit] | None:
+        return mod.edits(scope, self.host.locations) or None
 
     def remove_companions(self, scope: str) -> str | None:
         return mod.remove(scope, self.host.locations)

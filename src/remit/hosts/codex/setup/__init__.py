@@ -1,0 +1,1 @@
+"""Registering the hook with Codex."""
