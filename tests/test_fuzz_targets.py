@@ -1,19 +1,24 @@
 """The fuzzer's targets keep working, and their properties hold of their own seeds."""
 
 import shutil
+from importlib.util import find_spec
 
 import pytest
 
-from benchmarks.fuzz import commands, files, messages
+from benchmarks.fuzz import codex, commands, files, messages
 from tests.shell import fixture
 
+TARGETS = [target for module in (commands, files, messages, codex) for target in module.TARGETS]
 
-@pytest.mark.parametrize("make", [*commands.TARGETS, *files.TARGETS, *messages.TARGETS])
+
+@pytest.mark.parametrize("make", TARGETS)
 def test_a_target_accepts_its_first_seeds(make, guard, tmp_path):
-    if make is messages.ticket_gate:
+    if make in (messages.ticket_gate, codex.codex_patches_applied):
         (tmp_path / "repo").mkdir()
         if not (shutil.which("zsh") and fixture.can_confine(tmp_path)):
             pytest.skip("needs zsh and a working bubblewrap")
+    if make is codex.codex_patches_applied and not find_spec("codex_cli_bin"):
+        pytest.skip("needs Codex")
     target = make(tmp_path)
     assert target.seeds
     for seed in target.seeds[:5]:

@@ -19,10 +19,11 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["remit"]):
-    from benchmarks.fuzz import commands, files, messages
+    from benchmarks.fuzz import codex, commands, files, messages
     from remit.guards import faults
 
-TARGETS = {each.__name__: each for part in (commands, files, messages) for each in part.TARGETS}
+MODULES = (commands, files, messages, codex)
+TARGETS = {target.__name__: target for module in MODULES for target in module.TARGETS}
 ODD_VALUES = [None, True, 0, -1, 1.5, 10**30, "", "\0", "\ud800", "a" * 300, [], [[]], {}, {"": 1}]
 SLOW_SECONDS = 2  # of CPU time, for one input
 FLAGS = ["-timeout=120", "-max_len=4096", "-len_control=20", "-verbosity=0"]

@@ -5,7 +5,7 @@ import os
 import socket
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import chdir, suppress
 from pathlib import Path
 from unittest import mock
 
@@ -37,23 +37,24 @@ _LIMITS = Limits(
 )
 
 
-def _answers_without_allowing(environment, payloads):
-    def check(data):
-        if answer := hook.respond(data, environment):
-            assert (
-                json.loads(answer).get("hookSpecificOutput", {}).get("permissionDecision")
-                != "allow"
-            )
+def hook_target(folder, payloads, **variables):
+    Guard(folder).policy((DATA / "policy_since_release_1.toml").read_text())
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": str(folder), **variables}
 
-    seeds = [json.dumps(json.loads(path.read_text())) for path in sorted(payloads)]
+    def check(data):
+        with chdir(folder):
+            lines = hook.respond(data, environment).splitlines()
+        for answer in map(json.loads, lines):
+            decision = answer.get("hookSpecificOutput", answer)
+            assert decision.get("permissionDecision") != "allow" or "updatedInput" in decision
+
+    seeds = [json.dumps({**json.loads(text), "cwd": str(folder)}) for text in payloads]
     return Target(check, seeds, _JSON_TOKENS, is_json=True)
 
 
 def claude_payloads(folder):
-    """The answer is one JSON object or nothing, and never `allow`."""
-    guard = Guard(folder)
-    guard.policy((DATA / "policy_since_release_1.toml").read_text())
-    return _answers_without_allowing(os.environ | guard.environment, DATA.glob("payloads/*.json"))
+    """The answer is JSON or nothing, and never a plain `allow`."""
+    return hook_target(folder, [path.read_text() for path in sorted(DATA.glob("payloads/*.json"))])
 
 
 def journal(folder):
