@@ -22,7 +22,7 @@ from remit.guards.access import pages, scratch
 from remit.guards.changes import proposals
 from remit.guards.collisions import own_work
 from remit.guards.context import Context
-from remit.guards.notices import relay
+from remit.guards.notices import overruled, relay, settings
 from remit.guards.receipts import delivery, notes
 from remit.guards.spend import (
     approvals,
@@ -56,9 +56,10 @@ _MAY_SPAWN = (*_MAY_CALL, limits.hold_spawn)
 _NEW_AGENT = (teammates.note_name, questions.note_mode, spawns.judge_tiers, budgets.reserve)
 _RECONSIDER = (confinement.offer_sandbox, confinement.confine, collisions.prevent, proposals.keep)
 _NEWS = (delivery.deliver_due, relay.tell_user)
-_AFTER_CALL = (*_RECONSIDER, scratch.claim, changes.follow, notes.note_call, briefs.repeat, *_NEWS)
+_NOTE_CALL = (scratch.claim, changes.follow, notes.note_call, overruled.note_denial)
+_AFTER_CALL = (*_RECONSIDER, *_NOTE_CALL, briefs.repeat, *_NEWS)
 _SETTLE = (approvals.settle, scratch.settle, changes.follow)
-_CALL_ENDED = (budgets.settle, *_SETTLE, notes.note_end)
+_CALL_ENDED = (budgets.settle, *_SETTLE, notes.note_end, overruled.check_end)
 _COUNT_AGENT = (budgets.count_start, limits.start_run, changes.follow, notes.note_start)
 
 GUARDS: dict[type[Event], Guards] = {
@@ -71,7 +72,10 @@ GUARDS: dict[type[Event], Guards] = {
         always=(teammates.note_id, *_CALL_ENDED, delivery.deliver_result, *_NEWS)
     ),
     events.CallFailed: Guards(always=_CALL_ENDED),
-    events.CallsAnswered: Guards(always=(limits.note_answers, *_SETTLE, notes.note_refusals)),
+    events.CallsAnswered: Guards(
+        always=(limits.note_answers, *_SETTLE, notes.note_refusals, overruled.check_answers)
+    ),
+    events.SettingsChanged: Guards((settings.hold_change,)),
     events.SessionStarted: Guards(always=(briefs.deliver, changes.follow)),
     events.UserPrompted: Guards(
         always=(budgets.end_turn, approvals.settle, changes.follow, *_NEWS)
@@ -100,6 +104,7 @@ def decide(event: Event, context: Context) -> Verdict:
             verdict.audited = judge(event, context)
     confinement.keep_tickets(event, verdict, context)
     verdict.notices += notices.about_remit(event, context)
+    _consult(notices.tell_of_lapses, event, verdict, context)
     return verdict
 
 

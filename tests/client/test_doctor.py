@@ -10,8 +10,8 @@ import pytest
 
 from remit.doctor import prove
 from remit.doctor.setup import Setup
-from remit.hosts.claude.checks import rejection
 from remit.hosts.claude.setup import mod
+from remit.hosts.claude.wiring import rejection
 from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION, MARK
 from remit.hosts.selection import select_inspection
 from tests.hosts.claude.checks.settings_samples import ACCEPTED, HANDLER, REJECTED

@@ -14,12 +14,14 @@ from remit.base.errors import RemitError
 from remit.base.files import read_text
 from remit.base.text import printable, quoted
 from remit.cli.init_report import conclude, look_ahead, shown
-from remit.cli.output import console, print_json, warn
+from remit.cli.output import console, errors, print_json, warn
 from remit.doctor.setup import trial_context
 from remit.guards.context import Context
+from remit.guards.notices import vanished
 from remit.hosts.installation import Installation
 from remit.hosts.protocol import Host
 from remit.hosts.selection import DEFAULT_HOST, HostName, select_installation
+from remit.ledger import project
 from remit.model.locations import PROJECT_POLICIES, Locations
 from remit.policy.layers import parse_layer
 from remit.policy.presets import PRESETS, preset_text
@@ -40,7 +42,7 @@ def init(
         typer.Option(
             help="local: you, here. project: everyone, here. user: you, everywhere. "
             "managed: only print the settings for a company roll-out. "
-            "Default: local; on Codex, which has only project and user, project."
+            "Default: where an earlier release is registered, else local (on Codex, project)."
         ),
     ] = None,
     host: Annotated[HostName, typer.Option(help="The client to register it with.")] = DEFAULT_HOST,
@@ -65,15 +67,19 @@ def init(
     if preset is not None and preset not in PRESETS:
         raise RemitError(f"There is no preset {quoted(preset)}. Choose {', '.join(PRESETS)}.")
     installation = select_installation(os.environ, host)
-    where = _supported(scope, installation)
+    is_chosen, preset = bool(preset or audit or force), preset or PRESETS[0]
+    where = _supported(
+        scope or (None if is_chosen else _scope_to_renew(installation)), installation
+    )
     if if_missing and where != "project":
         raise RemitError("--if-missing is for teammates, so it needs --scope project.")
     if where == "managed":
         print_json(installation.managed_settings())
+        for number, step in enumerate(installation.roll_out_steps(), 1):
+            errors.print(f"{number}. {printable(step)}")
         return
     locations = installation.host.locations
     hook = installation.registering(where, if_missing)
-    is_chosen, preset = bool(preset or audit or force), preset or PRESETS[0]
     path = _policy_path(scope or "local", locations, is_chosen)
     is_kept = os.path.lexists(path) and not force
     old = read_text(path, "replace") if force and os.path.isfile(path) else ""
@@ -100,6 +106,8 @@ def init(
         console.print(f"Wrote the {preset} policy to {shown(policy.path, locations)}.")
     if where != "user":
         _keep_out_of_git(locations.root, (*installation.personal_files, PROJECT_POLICIES[-1]))
+    vanished.start_afresh(locations, locations.policy_files)
+    project.forget_uninstall(locations.config if where == "user" else locations.root)
     _compile_package()
     if hook.is_needed:
         hook.save()
@@ -116,14 +124,22 @@ def _supported(scope: str | None, installation: Installation) -> str:
     return scope or installation.scopes[0]
 
 
+def _scope_to_renew(installation: Installation) -> str | None:
+    """That of an earlier release's entries, unless a narrower scope has entries of its own."""
+    files, old = installation.settings_files(), installation.host.wiring.old_registrations()
+    paths = (path for path in reversed(files) if files[path] != "managed")
+    narrowest = next(filter(installation.is_registered_in, paths), None)
+    return files[narrowest] if narrowest in old else None
+
+
 def _policy_path(scope: str, locations: Locations, is_chosen: bool) -> str:
     """The policy file to keep, or else to write."""
-    user, project, local = locations.policy_files
+    user, shared, local = locations.policy_files
     if scope != "local":
-        return user if scope == "user" else project
+        return user if scope == "user" else shared
     # A preset that nobody asked for would override what the user has written.
-    candidates = (project, local) if is_chosen else (project, local, user)
-    return next(filter(os.path.lexists, candidates), project)
+    candidates = (shared, local) if is_chosen else (shared, local, user)
+    return next(filter(os.path.lexists, candidates), shared)
 
 
 def _preview(edits: list[Edit], locations: Locations) -> None:

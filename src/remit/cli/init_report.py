@@ -56,7 +56,7 @@ def look_ahead(context: Context) -> None:
     """What the guard will get in the way of."""
     for finding in agents.check_editors(context):
         style = "yellow" if finding.level == Level.WARNING else None
-        console.print(f"{finding.text} {finding.fix}".strip(), style=style)
+        console.print(str(finding), style=style)
     past = compare_presets(detect_past(os.environ), _SECONDS_FOR_THE_PAST)
     if past.calls:
         sessions = counted(
@@ -113,7 +113,9 @@ def _how_to_link() -> str:
 def _about_switches(setup: Setup) -> list[str]:
     findings = [*setup.inspection.check_settings_files(), *switches.check(setup)]
     findings += confinement.check_settings(setup)
-    return [f"{finding.text} {finding.fix}" for finding in findings]
+    wiring = setup.context.host.wiring
+    findings += [*wiring.overrulers(), *wiring.old_registrations().values()]
+    return list(map(str, findings))
 
 
 def _demonstrate(samples: list[Sample], context: Context) -> None:

@@ -27,7 +27,8 @@ from remit.model.verdicts import Outcome
 _POLL_SECONDS = 0.25
 _SHOWN_BY_DEFAULT = 50
 _SHORTEST_ID = 6  # so that a type such as `a` is not taken for the start of every id
-_STYLES = {"deny": "red", "stop": "red", "ask": "yellow", "rewrite": "yellow", "confine": "yellow"}
+_STYLES = dict.fromkeys(("deny", "stop", "overruled"), "red")
+_STYLES |= dict.fromkeys(("ask", "rewrite", "confine"), "yellow")
 
 
 def log(

@@ -7,8 +7,10 @@ import typer
 
 from remit.base.text import printable
 from remit.cli.output import console
+from remit.guards.notices import vanished
 from remit.hosts.installation import Installation
 from remit.hosts.selection import DEFAULT_HOST, HostName, hosts_in_use, select_installation
+from remit.ledger import project
 
 
 def uninstall(
@@ -23,7 +25,8 @@ def uninstall(
     """Remove Remit's hook entries and mod, and nothing else. The policy and the log stay."""
     names = [host] if host else hosts_in_use(os.environ)
     installations = [select_installation(os.environ, name) for name in names]
-    shown = installations[0].host.locations.shown
+    locations = installations[0].host.locations
+    shown = locations.shown
     scopes = (scope,) if scope else ("local", "project")
     owners = {
         path: installation
@@ -32,6 +35,8 @@ def uninstall(
         if its_scope in scopes
     }
     registered = [path for path, owner in owners.items() if owner.is_registered_in(path)]
+    project.note_uninstall(locations.config if scope == "user" else locations.root)
+    vanished.start_afresh(locations)
     # These come first, so that a fault in another file does not keep the hook on.
     for path in dict.fromkeys([*registered, *owners]):
         edit = owners[path].unregistering(path)

@@ -33,7 +33,7 @@ CHECKS = {
     "switches": Check(switches.check, "Nothing switches hooks or Remit off."),
     "other hooks": Check(
         lambda setup: setup.inspection.check_other_hooks(),
-        "None is seen to rewrite the calls that Remit judges.",
+        "None is seen to rewrite the calls that Remit judges, nor any mod to overrule it.",
     ),
     "client": Check(machine.check_client),
     "sandbox": Check(sandbox.check),

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from remit.base.globs import star_matches
 from remit.base.text import clip, quoted
 from remit.doctor.setup import Setup
+from remit.guards.notices import vanished
 from remit.guards.notices.policy import broken_files, policy_warnings
 from remit.guards.spend import models
 from remit.model import tiers
@@ -19,6 +20,7 @@ def check_files(setup: Setup) -> Iterator[Finding]:
     broken = broken_files(setup.context)
     for problem in broken:
         yield fault(problem, "Mend the file; `remit schema` lists every key.")
+    yield from vanished.findings(setup.context)
     for caution in policy_warnings(setup.context):
         yield warning(caution.problem, caution.fix)
     if policy.mode == "audit":

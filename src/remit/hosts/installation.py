@@ -70,6 +70,10 @@ class Installation(Protocol):
         """What an administrator rolls out."""
         return {}
 
+    def roll_out_steps(self) -> list[str]:
+        """Where those settings go, so that they take effect."""
+        return []
+
     def plugin_removal(self) -> str | None:
         """If a plugin registers the hook, the command that removes it."""
         return None

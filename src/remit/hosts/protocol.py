@@ -13,6 +13,7 @@ from remit.model.agents import Choice, Definition, HostWorktree, Placement, Sour
 from remit.model.edits import Edit
 from remit.model.effects import Step
 from remit.model.events import AgentFinished, CallFailed, Event, Json, Spawn, ToolCall, WorkflowCall
+from remit.model.findings import Finding
 from remit.model.locations import Locations
 from remit.model.usage import Reply
 from remit.model.verdicts import Verdict
@@ -184,7 +185,27 @@ class Shells(Protocol):
         return ""
 
 
-class _Absent(Agents, Workflows, Transcripts, Replies, Placements):
+class Wiring(Protocol):
+    """Whether the host will go on running the hook, and heeding it."""
+
+    def loss(self) -> Finding | None:
+        """Why the hook would judge no call under the settings that are now on disk."""
+        return None
+
+    def old_registrations(self) -> dict[str, Finding]:
+        """By their files, each with what renewing it would add."""
+        return {}
+
+    def overrulers(self) -> list[Finding]:
+        """What is loaded that can set a denial aside."""
+        return []
+
+    def ran_unreported(self, call: ToolCall, answer: str) -> bool:
+        """Whether a denied call has run, though the hook is never told of this tool's end."""
+        return False
+
+
+class _Absent(Wiring, Agents, Workflows, Transcripts, Replies, Placements):
     pass
 
 
@@ -224,6 +245,10 @@ class Host(Protocol):
     @property
     def shells(self) -> Shells:
         return _NoShells()
+
+    @property
+    def wiring(self) -> Wiring:
+        return _Absent()
 
     @property
     def version(self) -> str:

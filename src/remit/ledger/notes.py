@@ -36,7 +36,7 @@ class Note(Generic[Shape]):
         """Without the lock."""
         try:
             return self._parse(self._path.read_bytes())
-        except FileNotFoundError:
+        except (FileNotFoundError, NotADirectoryError):
             return self._shape()
 
     @contextmanager

@@ -1,4 +1,4 @@
-"""What is remembered per project: a pause, and when the hook last fired."""
+"""What is remembered per project: a pause, an uninstall, and when the hook last fired."""
 
 import os
 import time
@@ -7,6 +7,9 @@ from pathlib import Path
 
 from remit.base import folders
 from remit.base.files import digest, read_text, replace_file
+from remit.ledger.session import Session
+
+_UNINSTALL_SECONDS = 120  # the host notices a change of settings within a few
 
 
 def paused_until(root: str) -> float | None:
@@ -38,6 +41,29 @@ def last_fired(root: str) -> float | None:
         return _path(root, "fired").stat().st_mtime
     except OSError:
         return None
+
+
+def note_uninstall(root: str) -> None:
+    """So that running sessions let the hook go. At user scope, `root` is the config folder."""
+    with suppress(OSError):
+        replace_file(_path(root, "uninstalled"), b"")
+
+
+def forget_uninstall(root: str) -> None:
+    with suppress(OSError):
+        _path(root, "uninstalled").unlink()
+
+
+def was_just_uninstalled(root: str) -> bool:
+    try:
+        return time.time() - _path(root, "uninstalled").stat().st_mtime < _UNINSTALL_SECONDS
+    except OSError:
+        return False
+
+
+def notes(root: str) -> Session:
+    """The project's folder, for notes that outlast a session."""
+    return Session.at(str(_path(root, "")))
 
 
 def is_new_client(version: str) -> bool:

@@ -41,6 +41,10 @@ class SessionStarted(Event):
     pass
 
 
+class SettingsChanged(Event):
+    """The host is about to apply what is on disk. After a denial it keeps what it had."""
+
+
 class UserPrompted(Event):
     """Or else the host wakes main with a prompt that was scheduled, and may not say so."""
 

@@ -19,6 +19,9 @@ class Finding(Struct, frozen=True):
     text: str
     fix: str = ""
 
+    def __str__(self) -> str:
+        return f"{self.text} {self.fix}".strip()
+
     @property
     def is_fault(self) -> bool:
         return self.level in (Level.FAULT, Level.BROKEN)

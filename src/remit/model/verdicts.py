@@ -17,6 +17,7 @@ class Outcome(StrEnum):
     CONFINE = "confine"  # the call passes, and its command runs in the sandbox
     ASK = "ask"  # the user decides
     STOP = "stop"  # denies the call and ends the agent
+    OVERRULED = "overruled"  # only in the log: a call that was denied has run
 
 
 class Rewrite(Struct, frozen=True):

@@ -44,6 +44,8 @@ def read_event(given: object, environment: Mapping[str, str]) -> Event:
             return launches.read_launch(payload, common)
         case "SessionStart":
             return events.SessionStarted(**common)
+        case "ConfigChange" if payload.get("source") != "skills":
+            return events.SettingsChanged(**common)
         case "UserPromptSubmit":
             return _prompt(payload, common)
         case "SubagentStart":

@@ -14,6 +14,7 @@ from remit.hosts.claude.placements import Placements
 from remit.hosts.claude.process import client_version
 from remit.hosts.claude.settings import all_settings
 from remit.hosts.claude.shells import Shells
+from remit.hosts.claude.wiring import Wiring
 from remit.hosts.claude.workflows.runs import Workflows
 from remit.hosts.common import answers
 from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION
@@ -69,6 +70,10 @@ class ClaudeCode:
     @cached_property
     def shells(self) -> Shells:
         return Shells(self.locations, self.environment)
+
+    @cached_property
+    def wiring(self) -> Wiring:
+        return Wiring(self.locations, self.environment)
 
     @classmethod
     def detached(cls, environment: Mapping[str, str]) -> "ClaudeCode":

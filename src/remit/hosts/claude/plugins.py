@@ -32,17 +32,26 @@ class Plugin(Struct):
     def hooks(self) -> Json:
         """Those of its manifest and its hook files, as one table."""
         hooks: dict[str, list[Any]] = {}
-        files = sorted(Path(self.folder).glob("hooks/*.json"))
-        for declared in (self.manifest, *(read_settings(str(file)) for file in files)):
+        for declared in self._declarations():
             for event, groups in _table(declared.get("hooks")).items():
                 hooks.setdefault(event, []).extend(groups if isinstance(groups, list) else [])
         return hooks
 
+    @property
+    def is_mod(self) -> bool:
+        tables = [_table(self.manifest.get("hooks")), *self._declarations()]
+        return any(declared.get("modules") for declared in tables)
+
+    def _declarations(self) -> list[Json]:
+        named = [name for name in _list(self.manifest.get("hooks")) if isinstance(name, str)]
+        files = {*Path(self.folder).glob("hooks/*.json"), *map(Path(self.folder).joinpath, named)}
+        return [self.manifest, *(read_settings(str(file)) for file in sorted(files))]
+
 
 def loaded_plugins(launch: Launch) -> list[Plugin]:
-    """One of each name: from `--plugin-dir`, else installed, else kept in a skills folder."""
+    """One of each name: named by its folder, else installed, else kept in a skills folder."""
     found = []
-    for option in launch.values("--plugin-dir"):
+    for option in [*launch.values("--plugin-dir"), *_named_by_variable(launch)]:
         folder = os.path.join(launch.folder, option)
         is_plugin = os.path.exists(folder + _MANIFEST)
         found += ([] if is_plugin else _plugins_in(folder)) or [_plugin(folder)]
@@ -55,6 +64,22 @@ def loaded_plugins(launch: Launch) -> list[Plugin]:
             if switches.get(plugin.name + "@skills-dir", True)
         ]
     return list({plugin.name: plugin for plugin in reversed(found)}.values())
+
+
+def session_mods(config_folder: str) -> list[Plugin]:
+    """Those that the model wrote in some session. Each loads again when its session is resumed."""
+    sessions = sorted(Path(config_folder).glob("dev-mods/*"))
+    return [plugin for folder in sessions for plugin in _plugins_in(str(folder))]
+
+
+def _named_by_variable(launch: Launch) -> list[str]:
+    """The user's settings can set it, but not a project's."""
+    name, settings = (
+        "CLAUDE_CODE_PLUGIN_DIRS",
+        read_settings(launch.config_folder + "/settings.json"),
+    )
+    folders = str(_table(settings.get("env")).get(name) or os.environ.get(name, ""))
+    return [os.path.expanduser(folder) for folder in folders.split(":") if folder]
 
 
 def _plugin(folder: str, name: str = "", entry: Json | None = None) -> Plugin:

@@ -7,12 +7,14 @@ from remit.model.events import Json
 from remit.model.locations import Locations
 
 
-def handlers_before_calls(settings: Json) -> list[tuple[str | None, Json]]:
+def handlers_before_calls(
+    settings: Json, event: str = "PreToolUse"
+) -> list[tuple[str | None, Json]]:
     """Each with its matcher."""
     try:
         return [
             (group.get("matcher"), dict(handler))
-            for group in settings["hooks"]["PreToolUse"]
+            for group in settings["hooks"][event]
             for handler in group["hooks"]
         ]
     except (AttributeError, LookupError, TypeError, ValueError):  # none, or none that would load

@@ -8,7 +8,7 @@ def answer(event_name: str, verdict: Verdict) -> Json:
     """Empty when there is nothing to say. It never says "allow": that is the user's to say."""
     whole: Json = {}
     specific: Json = {}
-    if verdict.denial and event_name == "SubagentStop":
+    if verdict.denial and event_name in ("SubagentStop", "ConfigChange"):
         whole = {"decision": "block", "reason": verdict.reason}
     elif verdict.denial:
         specific = {"permissionDecision": "deny", "permissionDecisionReason": verdict.reason}

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from remit.hosts.claude.checks.client import FIRST_CLIENT_WITH_SKILL_SHELL_EVENT
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.events import TOOL_CALLS
-from remit.hosts.claude.matchers import matches
 from remit.hosts.claude.setup.registration import (
     EVENTS,
     EVENTS_OF_VERSION_1,
@@ -13,7 +12,8 @@ from remit.hosts.claude.setup.registration import (
     expected_entries,
     settings_path,
 )
-from remit.hosts.common.entries import Entry, are_outdated
+from remit.hosts.claude.wiring.sources import shortfall
+from remit.hosts.common.entries import are_outdated
 from remit.hosts.common.hook_line import fallback_of, is_of_version_1
 from remit.model.findings import Finding, fault, ok, warning
 
@@ -27,6 +27,7 @@ _LOST_WITHOUT = {
     "PostToolUse": "parents get no receipts",
     "PostToolUseFailure": "failed spawns still count against the budget",
     "PostToolBatch": "refused calls go unnoticed",
+    "ConfigChange": "a change of settings can drop the hook unnoticed",
 }
 
 
@@ -58,23 +59,10 @@ def _gaps(config: Configuration) -> Iterator[Finding]:
         if event == SKILL_SHELL_EVENT and () < version < FIRST_CLIENT_WITH_SKILL_SHELL_EVENT:
             continue
         entries = [entry for source in sources for entry in source.entries if entry.event == event]
-        shortfalls = [_shortfall(entry, matcher) for entry in entries] or ["is missing"]
+        shortfalls = [shortfall(entry, matcher) for entry in entries] or ["is missing"]
         if all(shortfalls):
             lost = _LOST_WITHOUT[event]
             yield fault(f"The {event} entry {shortfalls[0]}, so {lost}.", sources[-1].repair)
-
-
-def _shortfall(entry: Entry, needed: str | None) -> str | None:
-    """Why an entry does not see, or cannot answer, all that it should."""
-    is_open = entry.matcher in (None, "", "*", ".*")
-    if not (is_open or (needed and all(matches(entry.matcher, one) for one in needed.split("|")))):
-        return 'is narrowed by its "matcher"'
-    if entry.handler.get("type") != "command":
-        return 'lacks "type": "command"'
-    for key in ("if", "async", "asyncRewake"):
-        if entry.handler.get(key):
-            return f'is weakened by "{key}"'
-    return None
 
 
 def _doubles(config: Configuration) -> Iterator[Finding]:

@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
 
-from remit.hosts.claude.checks import client, entries, live, rewriters, switches
+from remit.hosts.claude.checks import client, entries, live, rewriters
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.checks.samples import samples
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.locations import project_slug
+from remit.hosts.claude.wiring import mods, switches
 from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_of_version_1
 from remit.hosts.installation import Registration, Roles
 from remit.hosts.protocol import Host
@@ -21,7 +22,7 @@ from remit.model.roles import Role
 class ClaudeInspection:
     top_model = "opus"
     modest_model = "sonnet"
-    hookless_flags = "--bare or --safe-mode"
+    hookless_flags = "--bare, --safe-mode, --restricted or --setting-sources"
 
     def __init__(self, shell: Mapping[str, str], client_path: Path | None) -> None:
         self._config = Configuration(shell, client_path)
@@ -82,7 +83,7 @@ class ClaudeInspection:
         return switches.check_environment(self._config, is_main_limited)
 
     def check_other_hooks(self) -> Iterable[Finding]:
-        return rewriters.check(self._config)
+        return [*mods.check(self._config), *rewriters.check(self._config)]
 
     def check_client(self, agent_roles: list[Role]) -> Iterable[Finding]:
         return client.check(self._config.client, agent_roles, self.host.locations)

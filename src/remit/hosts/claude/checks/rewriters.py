@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 
 from remit.base.text import quoted
-from remit.hosts.claude.checks.configuration import Configuration, Source
+from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.events import SPAWNING_TOOLS
 from remit.hosts.claude.matchers import matches
 from remit.hosts.claude.rewriters import handlers_before_calls, may_rewrite
 from remit.hosts.claude.tool_effects import EDITING
+from remit.hosts.claude.wiring.sources import Source
 from remit.hosts.common.entries import Entry
 from remit.model.findings import Finding, warning
 
@@ -32,5 +33,9 @@ def check(config: Configuration) -> Iterator[Finding]:
 
 
 def _foreign_entries(source: Source) -> list[Entry]:
-    entries = [Entry("PreToolUse", *found) for found in handlers_before_calls(source.settings)]
+    entries = [
+        Entry(event, *found)
+        for event in ("PreToolUse", "PermissionRequest")
+        for found in handlers_before_calls(source.settings, event)
+    ]
     return [entry for entry in entries if entry not in source.entries]

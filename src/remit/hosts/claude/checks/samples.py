@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
-from remit.hosts.claude.checks.configuration import Configuration, Source
-from remit.hosts.claude.checks.switches import MAIN_SWITCH
+from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.events import TOOL_CALLS
 from remit.hosts.claude.setup.trial import sample, sample_write
+from remit.hosts.claude.wiring.sources import Source
+from remit.hosts.claude.wiring.switches import MAIN_SWITCH
 from remit.hosts.installation import Sample
 from remit.model.events import Json
 

@@ -10,6 +10,7 @@ from remit.hosts.claude.settings import settings_files
 from remit.hosts.claude.setup import mod, registration
 from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.claude.setup.trial import sample, sample_write
+from remit.hosts.claude.wiring import managed
 from remit.hosts.common.entries import entries_in, with_entries
 from remit.hosts.common.hook_line import hook_line
 from remit.hosts.common.hooks_file import HooksFile
@@ -54,6 +55,9 @@ class ClaudeInstallation(Installation):
 
     def managed_settings(self) -> Json:
         return with_entries({}, expected_entries("managed"))
+
+    def roll_out_steps(self) -> list[str]:
+        return managed.roll_out_steps(self.host.locations)
 
     def plugin_removal(self) -> str | None:
         is_enabled = registration.plugin_entries(self.host.locations)

@@ -26,6 +26,7 @@ EVENTS = EVENTS_OF_VERSION_1 | {
     "PostToolUse": SPAWNS_AND_WRITERS,
     "PostToolUseFailure": SPAWNS_AND_WRITERS,
     "PostToolBatch": None,
+    "ConfigChange": None,
 }
 SKILL_SHELL_EVENT = "PreSkillShellCommand"  # older clients do not know it
 # Copilot CLI runs these lines too, and has no variable for its process.

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from remit.hosts.claude.checks.configuration import ASK_ADMINISTRATOR, Configuration, Source
+from remit.hosts.claude.wiring.sources import ASK_ADMINISTRATOR, Source, Sources
 from remit.hosts.common.payloads import table
 from remit.model.findings import Finding, fault, warning
 
@@ -10,15 +10,35 @@ MAIN_SWITCH = "CLAUDE_ORCH_GUARD"
 _TRUE = ("1", "true", "yes", "on")
 
 
-def check_files(config: Configuration) -> Iterator[Finding]:
+def check_files(config: Sources) -> Iterator[Finding]:
     for source in config.sources:
         if source.rejected_for:
             lost = ", and with it Remit's hook" if source.entries else ""
             text = f"Claude Code ignores all of {config.shown(source.path)}{lost}"
             yield fault(f"{text}: {'; '.join(source.rejected_for)}.", "Mend that in the file.")
+    yield from _displaced(config)
 
 
-def check_settings(config: Configuration) -> Iterator[Finding]:
+def _displaced(config: Sources) -> Iterator[Finding]:
+    in_force = [one for one in config.registrations if one.scope == "managed"]
+    for source in config.sources:
+        if source.displaced_by and not in_force and (source.entries or _enables_remit(source)):
+            yield fault(
+                f"The managed settings in {config.shown(source.displaced_by)} displace "
+                f"{source.path}, and with it Remit's hook.",
+                "Ask your administrator to move the hook to that source (the server's settings or "
+                'the MDM profile), or to set "managedSourcesBehavior": "merge" there.',
+            )
+    helper, origin = config.setting("policyHelper")
+    if helper and origin and origin.scope == "managed" and in_force:
+        yield warning(
+            f"What the policyHelper in {origin.path} prints displaces the managed settings, and "
+            "Remit cannot see that.",
+            "Ask your administrator whether it prints Remit's hook too.",
+        )
+
+
+def check_settings(config: Sources) -> Iterator[Finding]:
     scopes = {source.scope for source in config.registrations}
     disabled, source = config.setting("disableAllHooks")
     if disabled and source and (source.scope == "managed" or "managed" not in scopes):
@@ -41,7 +61,7 @@ def check_settings(config: Configuration) -> Iterator[Finding]:
         )
 
 
-def _is_managed(config: Configuration) -> bool:
+def _is_managed(config: Sources) -> bool:
     """Whether managed settings register Remit, themselves or by enabling its plugin."""
     scopes = {source.scope for source in config.registrations}
     return "managed" in scopes or ("plugin" in scopes and any(map(_enables_remit, config.loaded)))
@@ -52,18 +72,25 @@ def _enables_remit(source: Source) -> bool:
     return any(is_on and name.startswith("remit@") for name, is_on in plugins.items())
 
 
-def check_environment(config: Configuration, is_main_limited: bool) -> Iterator[Finding]:
+def check_environment(config: Sources, is_main_limited: bool) -> Iterator[Finding]:
     def value(name: str) -> str:
         return config.environment.get(name, "").strip().lower()
 
     for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
         if value(name) in _TRUE:
             yield fault(f"{name} is set, so Claude Code runs no hooks.", how_to_unset(config, name))
+    name, scopes = "CLAUDE_CODE_RESTRICTED", {source.scope for source in config.registrations}
+    if value(name) in _TRUE and "managed" not in scopes:
+        text = f"{name} is set, so Claude Code reads no user, project or local settings."
+        yield fault(text, how_to_unset(config, name))
+    if value(name := "CLAUDE_CODE_SHELL_PREFIX"):
+        text = f"{name} wraps the hook too. If it prints anything, every denial is lost."
+        yield warning(text, "Have it write only to stderr.")
     if is_main_limited and value(MAIN_SWITCH) == "off":
         yield warning(f"{MAIN_SWITCH}=off lifts main's limits.", how_to_unset(config, MAIN_SWITCH))
 
 
-def how_to_unset(config: Configuration, variable: str) -> str:
+def how_to_unset(config: Sources, variable: str) -> str:
     for source in reversed(config.loaded):
         if variable in source.variables:
             return f'Remove it from "env" in {config.shown(source.path)}.'
