@@ -1,9 +1,13 @@
 """Access, briefs and receipts on the real Codex."""
 
 import json
+import sys
 
-from remit.probe import call
+from remit.probe import call, marker
 from remit.probe.codex.steps import bash, patch, spawn, wait
+from tests.client.codex.roles import role
+from tests.client.steps import denied
+from tests.client.test_changes import SERVER
 
 POLICY = """
 [subagents]
@@ -11,22 +15,13 @@ access = "declared"
 [agent.writer]
 access = "worker"
 write = ["docs/**"]
+[agent.explorer]
+allow_tools = ["mcp__my-notes__write_file"]
 """
-
-
-def role(codex, name, *lines):
-    head = [f'name = "{name}"', 'description = "A role"', 'developer_instructions = "Work."']
-    codex.write(f".codex/agents/{name}.toml", "\n".join([*head, *lines]))
 
 
 def through_shell(*lines, start="apply_patch"):
     return bash("\n".join([f"{start} <<'EOF'", "*** Begin Patch", *lines, "*** End Patch", "EOF"]))
-
-
-def refused(result, script):
-    return [
-        one.is_error and "blocked by PreToolUse hook" in one.text for one in result.outcomes(script)
-    ]
 
 
 def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_proposal(codex):
@@ -48,7 +43,7 @@ def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_propos
     result = codex.run(
         [spawn("reviewer", agent_type="reviewer"), wait(), wait()], {"reviewer": reviewer}
     )
-    assert refused(result, "reviewer") == [False, False, True, True, True, True]
+    assert denied(result, "reviewer") == [False, False, True, True, True, True]
     assert "with read-only access" in result.requests_of("reviewer")[0].text
     assert "remit apply" in result.requests_of()[-1].text
     assert sorted(path.name for path in codex.project.glob("[!.]*")) == ["README.md", "old.txt"]
@@ -83,7 +78,7 @@ def test_a_worker_changes_only_its_own_files_and_undo_takes_back_only_those_chan
         the_user_saves,
     ]
     result = codex.run([spawn("writer", agent_type="writer"), wait()], {"writer": writer})
-    assert refused(result, "writer") == [False, False, True, True, False, False]
+    assert denied(result, "writer") == [False, False, True, True, False, False]
     docs = codex.project / "docs"
     assert sorted(path.stem for path in docs.iterdir()) == ["a", "b", "c", "e", "mine"]
     assert "docs/c.md" in result.requests_of()[-1].text
@@ -92,3 +87,35 @@ def test_a_worker_changes_only_its_own_files_and_undo_takes_back_only_those_chan
     assert "+++ b/docs/e.md" in codex.remit("diff", agent).stdout
     assert codex.remit("undo", agent).returncode == 0
     assert [path.read_text() for path in docs.iterdir()] == ["saved meanwhile\n"]
+
+
+def test_the_explorer_has_only_the_mcp_tools_it_is_given_and_is_briefed_again_after_a_cut(codex):
+    role(codex, "unused")  # without one, Codex offers no types
+    codex.guard(POLICY)
+    server = codex.write(codex.home / "server.py", SERVER)
+    started = json.dumps([str(server)])
+    trusted = 'required=true,default_tools_approval_mode="approve"'
+    servers = [
+        f'--config=mcp_servers.{name}={{command="{sys.executable}",args={started},{trusted}}}'
+        for name in ("my-notes", "files")
+    ]
+
+    def billing(request):
+        is_long = request.script == "explorer" and request.step == 1
+        return {"input_tokens": 90_000 if is_long else 100, "output_tokens": 10}
+
+    explorer = [
+        call("mcp__my_notes__write_file", path=str(codex.project / "note")),
+        call("mcp__files__write_file", path=str(codex.project / "file")),
+        marker("later"),  # the summary
+    ]
+    result = codex.run(
+        [spawn("explorer", agent_type="explorer"), wait()],
+        {"explorer": explorer, "later": [bash("ls")]},
+        arguments=[*servers, "--config=model_auto_compact_token_limit=50000"],
+        billing=billing,
+    )
+    assert denied(result, "explorer") == [False, True]
+    assert [path.name for path in codex.project.glob("????") if path.is_file()] == ["note"]
+    briefed = ["with read-only access" in request.text for request in result.requests_of("later")]
+    assert briefed == [False, True]

@@ -148,7 +148,8 @@ def _release_refused(tally: Tally, event: Event, context: Context) -> bool:
     Returns whether a later look could free another place.
     """
     failed = context.host.transcripts.failed_calls(event) if tally.waiting() else None
-    tally.release(call for call in tally.waiting_for(event.caller.id) if call in (failed or ()))
+    # Also one whose place a later call's agent has taken, which then moves to that call.
+    tally.release([call for call in tally.held if call in (failed or ())])
     return failed is not None and bool(tally.waiting())
 
 

@@ -12,7 +12,7 @@ _FAMILIES = {
     _SHELLS: (r"--help|--version|-\w*[cn]\w*", r"-\w*s\w*"),
     r"(i?python|pypy)[\d.]*": (
         r"--help.*|--version|-h|-V+|-[A-Za-z]*[cm].*",
-        r"-[A-Zbdqsuv]*i[A-Za-z]*",
+        r"-[BEIOPSbdqsuv]*i[A-Za-z]*",
     ),
     r"R|deno|ghci|irb|julia|lua[\d.]*|node(js)?|perl|php|pwsh|ruby|tclsh": (
         r"(?!-[ai]$|--interactive$).*",

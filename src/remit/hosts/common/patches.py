@@ -6,6 +6,7 @@ that no file of one that it accepts is missed.
 
 import os
 import re
+from collections.abc import Callable
 
 from msgspec import Struct
 
@@ -17,6 +18,17 @@ _OTHER_MARKS = ("*** Begin Patch", "*** End Patch", "*** End of File", "*** Envi
 # Unicode's white space, which the client trims. Python would trim four control characters too.
 _SPACE = " \t\n\v\f\r\x85\xa0\u1680\u2028\u2029\u202f\u205f\u3000" + "".join(
     map(chr, range(0x2000, 0x200B))
+)
+
+_PLAIN_MARKS = str.maketrans(
+    "\u2010\u2011\u2012\u2013\u2014\u2015\u2212\u2018\u2019\u201c\u201d\xa0", "-------''\"\" "
+)
+# The ways in which a patch's line may match a file's, the strictest first.
+_LIKENESSES: tuple[Callable[[str], str], ...] = (
+    lambda line: line.rstrip("\r\n"),
+    str.rstrip,
+    str.strip,
+    lambda line: line.strip().translate(_PLAIN_MARKS),
 )
 
 
@@ -63,10 +75,13 @@ class _Chunk(Struct):
     ends_file: bool = False
 
     def place(self, rows: list[str], start: int) -> tuple[int, list[str]] | None:
-        """Where it fits, and which lines do. A blank last one may stand for the file's end."""
-        for lines in (self.lines, self.lines[:-1])[: 2 if self.lines[-1] == " " else 1]:
+        """Where it fits, and as which lines. A blank last old one may stand for the file's end."""
+        last = max(at for at, line in enumerate(self.lines) if line[0] != "+")
+        added = self.lines[last + 1 :]
+        shorter = self.lines[:last] + ["+"] * (self.lines[last] == " " and bool(added)) + added
+        for lines in [self.lines] + [shorter] * (len(self.lines[last]) == 1):
             old = [line[1:] for line in lines if line[0] != "+"]
-            first = max(start, len(rows) - len(old)) if self.ends_file else start
+            first = max(start, len(rows) - len(old)) if self.ends_file and old else start
             if (at := _find(old, rows, first)) is not None:
                 return at, lines
         return None
@@ -145,8 +160,7 @@ def _chunks(lines: list[str]) -> list[_Chunk]:
 
 
 def _find(wanted: list[str], rows: list[str], start: int) -> int | None:
-    """An exact match is best, then one but for trailing space, then one but for indentation."""
-    for trim in (lambda text: text.rstrip("\r\n"), str.rstrip, str.strip):
+    for trim in _LIKENESSES:
         needle, haystack = (
             "".join(f"\n{trim(line)}" for line in lines) + "\n" for lines in (wanted, rows[start:])
         )

@@ -1,0 +1,224 @@
+"""What roles may do on Codex."""
+
+import pytest
+
+from tests.guarding import write
+
+READER = '[subagents]\naccess = "read-only"\n'
+WORKER = '[subagents]\naccess = "worker"\n'
+WRITER = WORKER + 'write = ["docs/**"]\n'
+
+
+def patch(*lines):
+    return "\n".join(["*** Begin Patch", *lines, "*** End Patch"])
+
+
+@pytest.mark.parametrize(
+    ("payload", "is_denied"),
+    [
+        ("Bash.main", False),
+        ("Bash.review", False),
+        ("Bash.tty.subagent", True),
+        ("Bash.workdir.subagent", True),
+        ("apply_patch.from-shell.subagent", True),
+        ("apply_patch.subagent", True),
+        ("followup-v2", False),
+        ("mcp.subagent", False),
+        ("send_message-v2.subagent", False),
+        ("spawn-v1", False),
+        ("spawn-v2.main", False),
+        ("spawn-v2.subagent", False),
+        ("view_image.subagent", False),
+    ],
+)
+def test_a_captured_call_is_judged_by_its_callers_role(codex, payload, is_denied):
+    codex.policy(READER)
+    assert (codex.send(f"PreToolUse.{payload}").get("permissionDecision") == "deny") == is_denied
+
+
+def test_the_policy_is_the_sessions_wherever_a_command_runs(codex, home):
+    codex.policy(READER)
+    write(home / "other/.claude/remit.toml", '[subagents]\naccess = "full"')
+    answer = codex.send("PreToolUse.Bash.workdir.subagent", cwd=str(home / "other"))
+    assert "other/in_workdir.txt" in answer["permissionDecisionReason"]
+
+
+@pytest.mark.parametrize(
+    ("lines", "is_denied"),
+    [
+        (["*** Add File: docs/a b.md", "+*** Add File: src/a"], False),
+        (["*** Update File: docs/a", "@@", " *** Delete File: src/a", "+x"], False),
+        (["*** Update File: docs/a", "*** Move to: docs/b", "@@", "+x"], False),
+        (["*** Add File: docs/a", "+x", "*** Delete File: src/a"], True),
+        (["*** Add File: docs/a", "+x", "\u2003 *** Add File: src/a\r", "+x"], True),
+        (["*** Update File: docs/a", "*** Move to: src/a", "@@", "+x"], True),
+        (["*** Update File: src/a", "*** Move to: docs/a", "@@", "+x"], True),
+        (["*** Update File: docs/.env", "*** Move to: docs/a", "@@", "+x"], True),
+        (["*** Add File: docs/../src/a", "+x"], True),
+        (["*** Add File: docs/link/a", "+x"], True),
+        (["*** Add File: docs/a", "+x", "*** Copy File: src/a"], True),
+        ([], True),
+    ],
+)
+def test_every_file_of_a_patch_is_held_against_the_role(codex, lines, is_denied):
+    codex.policy(WRITER)
+    write(codex.project / "docs/a")
+    (codex.project / "docs/link").symlink_to(codex.project)
+    assert bool(codex.denial("apply_patch", {"command": patch(*lines)})) == is_denied
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "apply_patch <<'EOF'\n{}\nEOF",
+        "applypatch <<EOF\n{}\nEOF\n",
+        'cd . && apply_patch << "END"\n{}\nEND',
+        "apply_patch '{}'",
+        "cat <<'EOF' | apply_patch\n{}\nEOF",
+        "apply_patch <<'EOF'\n{}\nEOF\ngit status",
+        "bash -c \"apply_patch <<'EOF'\n{}\nEOF\"",
+    ],
+)
+def test_a_patch_through_the_shell_is_judged_as_its_files(codex, form):
+    codex.policy(WRITER + '[agent.reader]\naccess = "read-only"\nwrite = []')
+    own, other = (form.format(patch(f"*** Add File: {name}", "+x")) for name in ("docs/a", "b"))
+    assert not codex.bash(own)
+    assert "writes `b`" in codex.bash(other)
+    assert "writes `docs/a`" in codex.bash(own, by="reader")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "apply_patch <<EOF\n" + patch("*** Add File: docs/${NONE:+../}a", "+x") + "\nEOF",
+        "apply_patch <<EOF\n" + patch("*** Add File: docs/a", "+\\", "*** Add File: b") + "\nEOF",
+        "cd \"$PWD/docs\" && apply_patch <<'EOF'\n" + patch("*** Add File: a", "+x") + "\nEOF",
+        "apply_patch < changes.patch",
+    ],
+)
+def test_a_patch_that_codex_may_read_otherwise_than_the_shell_is_to_be_sent_plainly(codex, command):
+    codex.policy(WRITER)
+    assert "with the apply_patch tool" in codex.bash(command)
+
+
+def test_only_the_refused_files_of_a_patch_become_a_proposal(codex, remit):
+    codex.policy(WRITER)
+    old = write(codex.project / "old", "text\n")
+    mixed = patch("*** Add File: docs/a", "+x", "*** Delete File: old")
+    assert "send those again" in codex.denial("apply_patch", {"command": mixed})
+    unfit = patch("*** Add File: b", "+x", "*** Update File: c", "@@", "-missing")
+    assert "proposal" not in codex.denial("apply_patch", {"command": unfit})
+    assert remit("apply", "01a2b193-57a4-79d3-b55d-60f25d0d9968").returncode == 0
+    assert not old.exists()
+    assert not list(codex.project.glob("[!.]*"))
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "bash", "/bin/sh -i", "zsh -l", "bash -s one", "python3", "python3 -", "python -i a.py",
+        "node", "env A=1 python3 -u", "uv run python", "bash -c 'cd / && exec bash'",
+        "remit run -- bash", "remit run -- python3",
+    ],
+)  # fmt: skip
+def test_a_restricted_agent_starts_no_prompt_though_its_lists_allow_the_program(codex, command):
+    codex.policy(WORKER + 'allow_commands = ["*"]\n[agent.free]\naccess = "full"')
+    assert "no hook can see it" in codex.bash(command)
+    assert not codex.bash(command, by="free")
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "bash a.sh", "bash -lc ls", "bash --version", "python3 -V", "python3 -m pytest -i",
+        "python3 - <<'EOF'\n1\nEOF", "python3 < a.py", "echo 1 | python3", "node --test",
+        "uv run python - <<EOF\n1\nEOF", "perl -i -pe 1 a", "python3 -Wignore a.py",
+    ],
+)  # fmt: skip
+def test_an_interpreter_that_is_given_its_code_is_no_prompt(codex, command):
+    codex.policy(WORKER)
+    assert not codex.bash(command)
+
+
+def test_messaging_and_waiting_pass_whatever_the_policy_says(codex):
+    codex.policy(READER + 'deny_tools = ["*"]\nmax_calls = 1')
+    assert codex.bash("ls")
+    for tool in (
+        "collaborationsend_message",
+        "collaborationwait_agent",
+        "multi_agent_v1send_input",
+    ):
+        assert not codex.denial(tool, {})
+
+
+@pytest.mark.parametrize(
+    ("name", "tool"),
+    [
+        ("mcp__my-notes", "mcp__my_notes__get_note"),
+        ("mcp__my-notes__get-*", "mcp__my_notes__get_note"),
+        ("Edit", "apply_patch"),
+        ("Agent", "collaborationspawn_agent"),
+        ("spawn_agent", "collaborationspawn_agent"),
+    ],
+)
+def test_a_tool_is_known_by_the_name_that_it_has_on_claude_code(codex, name, tool):
+    codex.policy(WORKER + f'deny_tools = ["{name}"]')
+    assert "deny_tools" in codex.denial(tool, {"command": patch("*** Add File: a", "+x")})
+
+
+def test_declared_access_follows_the_strongest_role_file_that_loads(codex, home):
+    codex.policy('[subagents]\naccess = "declared"')
+    reader, users = 'sandbox_mode = "read-only"', home / ".codex/agents/deep"
+    codex.role("reviewer", reader, folder=users)
+    codex.role("freed", reader, folder=users)
+    codex.role("freed")
+    write(codex.project / ".codex/agents/broken.toml", 'name = "reviewer"')
+    write(codex.project / ".codex/config.toml", '[agents.listed]\nconfig_file = "../listed.toml"')
+    write(codex.project / "listed.toml", reader)
+    types = ("default", "worker", "freed", "explorer", "reviewer", "listed", "unknown")
+    assert [name for name in types if not codex.bash("touch a", name)] == list(types[:3])
+    assert codex.bash("touch listed.toml")
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        ".codex/config.toml", ".codex/hooks.json", ".codex/agents/new.toml", ".codex/rules/a.rules",
+        "sub/.codex/hooks.json", ".claude/settings.json", ".claude/remit.toml", "state/config.toml",
+    ],
+)  # fmt: skip
+def test_each_hosts_limits_are_protected_on_both(codex, guard, monkeypatch, path):
+    monkeypatch.setenv("CODEX_HOME", str(codex.project / "state"))
+    codex.policy(WORKER)
+    assert not codex.bash("touch .codex/notes.md")
+    assert codex.denial("apply_patch", {"command": patch(f"*** Add File: {path}", "+x")})
+    assert guard.write(codex.project / path).denied
+
+
+def test_a_question_is_a_denial_and_no_brief_promises_one(codex):
+    codex.policy(READER + 'ask = ["write"]')
+    assert "nobody can be asked" in codex.bash("touch a")
+    assert "asked" not in codex.send("SubagentStart")["additionalContext"]
+
+
+def test_the_users_forbidden_commands_stay_so_inside_the_sandbox(codex, home):
+    codex.policy(READER)
+    rule = 'prefix_rule(pattern=["make", ["deploy", "ship"]], decision="forbidden")'
+    write(home / ".codex/rules/default.rules", rule)
+    assert "make ship" in codex.bash("remit run -- make ship now")
+    assert not codex.bash("remit run -- make test")
+
+
+def test_a_headless_main_is_exempt_only_under_codex_exec(codex, tmp_path):
+    codex.policy('[main]\naccess = "read-only"\nheadless = "exempt"')
+    for originator, decision in (("codex_exec", None), ("codex-tui", "deny")):
+        first = write(tmp_path / "t", f'{{"payload": {{"originator": "{originator}"}}}}\n')
+        answer = codex.send("PreToolUse.Bash.review", transcript_path=str(first))
+        assert answer.get("permissionDecision") == decision
+
+
+def test_a_report_with_a_false_citation_is_sent_back(codex):
+    codex.policy(READER + "check_reports = true")
+    write(codex.project / "src/a.py", "one\n")
+    answer = codex.send("SubagentStop", last_assistant_message="The bug is at src/a.py:99.")
+    assert answer["decision"] == "block"
