@@ -98,3 +98,14 @@ def test_another_version_is_told_nothing_and_a_cut_off_answer_is_not_used(sessio
                 connection.sendall(reply)
             assert bool(request) == (reply is not None)
         assert "Rule:" in call.finish().answer.reason
+
+
+def test_a_small_event_is_judged_with_little_memory_to_spare(session):
+    tight = """if True:
+        import resource
+        from remit import launch, resident
+        size = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+        resource.setrlimit(resource.RLIMIT_AS, (size + (32 << 20),) * 2)
+        launch.main([])"""
+    call = session.call(session.bash("rm a"), [sys.executable, "-c", tight], {"CLAUDE_PID": ""})
+    assert "Rule:" in call.answer.reason

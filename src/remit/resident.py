@@ -22,6 +22,7 @@ from pathlib import Path
 from remit import hook, launch
 from remit.base import folders
 from remit.base.code_watch import CodeWatch
+from remit.base.files import read_at_most
 from remit.ledger.log import Attempt
 
 IDLE_SECONDS = 600
@@ -41,7 +42,7 @@ def answer_and_start(address: bytes, loaded_since: int, data: bytes, scope: str,
     if address:
         with suppress(OSError, OverflowError):
             _start(Path(os.fsdecode(address)), loaded_since)
-    data += sys.stdin.buffer.read(hook.MAX_INPUT)
+    data += read_at_most(sys.stdin.buffer, hook.MAX_INPUT)
     return hook.respond_in_time(data, scope, Attempt(nonce, may_be_second=bool(address)))
 
 
@@ -145,7 +146,7 @@ class _Resident:
         connection.settimeout(launch.QUEUE_SECONDS)
         connection.sendall(b"%s %d" % (launch.PROTOCOL, os.getpid()))
         with connection.makefile("rb") as stream:
-            request = stream.read(_MAX_REQUEST)
+            request = read_at_most(stream, _MAX_REQUEST)
         data, scope, nonce, environment, folder, umask = marshal.loads(request)
         self._last_call = time.monotonic()
         with _pulse(connection):

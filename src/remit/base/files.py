@@ -5,6 +5,7 @@ import os
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
+from typing import BinaryIO
 
 from remit.base import folders
 
@@ -19,6 +20,15 @@ def decode(data: bytes, errors: str = "strict") -> str:
 def read_text(path: str | Path, errors: str = "strict") -> str:
     """Line ends are left as they are."""
     return decode(Path(path).read_bytes(), errors)
+
+
+def read_at_most(stream: BinaryIO, size: int) -> bytes:
+    """`read(size)` would reserve all of it first, which fails under a limit on memory."""
+    parts = []
+    while size and (part := stream.read(min(size, 1 << 16))):
+        parts.append(part)
+        size -= len(part)
+    return b"".join(parts)
 
 
 def contents_of(path: str) -> bytes:

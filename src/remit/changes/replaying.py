@@ -1,5 +1,6 @@
 """`undo` and `apply`, from the record and back into it."""
 
+import math
 import os
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,7 +34,7 @@ def catch_up(record: Record, agent_id: str, scope: Scope) -> Agent:
 
 def replay(start: str, named: Sequence[str], scope: Scope, *, is_undo: bool) -> Outcome:
     record, agent = search.find_agent(start)
-    with record.session.lock("replay.lock"):
+    with record.session.lock("replay.lock", math.inf):
         _settle(record, record.agent(agent.id))
         agent = catch_up(record, agent.id, scope)
         for path in named:

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 import msgspec
 
 from remit.base.files import replace_file
+from remit.base.locks import USUAL_HOLD_SECONDS
 from remit.ledger.session import Session, file_name
 
 VERSION = 1
@@ -40,9 +41,9 @@ class Note(Generic[Shape]):
             return self._shape()
 
     @contextmanager
-    def editing(self) -> Iterator[Shape]:
+    def editing(self, longest_hold: float = USUAL_HOLD_SECONDS) -> Iterator[Shape]:
         """Locks and reads it. Changes are saved on the way out."""
-        with self._session.lock(f"{self._kind}.lock"):
+        with self._session.lock(f"{self._kind}.lock", longest_hold):
             before = self._path.read_bytes() if self.exists() else None
             value = self._shape() if before is None else self._parse(before)
             yield value

@@ -3,12 +3,12 @@
 import os
 import shutil
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
 from remit.base import folders
 from remit.base.files import digest, read_text, replace_file
+from remit.base.locks import USUAL_HOLD_SECONDS, locked
 
 KEPT_DAYS = 30
 _SLOTS = 1024
@@ -45,16 +45,10 @@ class Session:
     def write(self, name: str, text: str) -> None:
         replace_file(f"{self.folder}/{name}", text.encode(errors="replace"))
 
-    @contextmanager
-    def lock(self, name: str) -> Iterator[int]:
-        """Holds a file, open as a descriptor, against other hooks. A hook that dies lets go."""
-        folders.make_private(self.folder)
-        descriptor = os.open(f"{self.folder}/{name}", os.O_RDWR | os.O_CREAT, 0o600)
-        try:
-            os.lockf(descriptor, os.F_LOCK, 0)
-            yield descriptor
-        finally:
-            os.close(descriptor)
+    def lock(
+        self, name: str, longest_hold: float = USUAL_HOLD_SECONDS
+    ) -> AbstractContextManager[int]:
+        return locked(f"{self.folder}/{name}", longest_hold)
 
     def first_time(self, text: str) -> bool:
         """True once per session for each text; always, if that cannot be noted."""

@@ -16,8 +16,9 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from remit.base import folders, paths
+from remit.base import paths
 from remit.base.files import replace_file
+from remit.base.locks import locked
 
 _CLAIM_SECONDS = 3600  # how long a call whose end is never reported may take to make its entry
 _GET_GENERATION = 0x80087601  # Linux's FS_IOC_GETVERSION
@@ -123,9 +124,7 @@ class Scratch(Struct, frozen=True, kw_only=True):
 
     @contextmanager
     def _editing(self) -> Iterator[dict[str, Claim | str]]:
-        folders.make_private(os.path.dirname(self.record))
-        with open(self.record + ".lock", "w") as lock:
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        with locked(self.record + ".lock"):
             recorded = self._read().entries
             yield recorded
             # JSON cannot hold a name that is not text. Such an entry counts as someone else's.

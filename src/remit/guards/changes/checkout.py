@@ -21,6 +21,7 @@ from remit.ledger.changes.store import LARGEST_FILE, Store, Version, same, stamp
 from remit.ledger.notes import Note
 from remit.ledger.session import Session, file_name
 
+LOOK_SECONDS = git.SECONDS + 2  # the longest that one holds its locks
 _STORING_SECONDS = 2  # for one look. The files that are left are listed and not kept.
 _CLOCK_TICK = 2 * 10**9  # on the coarsest disks. Within it, a second write leaves the same stamp.
 _KERNEL_TICK = 10**7  # by which a file's time can lag the clock
@@ -59,7 +60,7 @@ class Checkout:
 
     def look(self, is_secret: Callable[[str], bool], *, compare: bool) -> Findings:
         """Without `compare`, nobody is to blame for what has changed, and nothing is found."""
-        with self._note.editing() as memory:
+        with self._note.editing(LOOK_SECONDS) as memory:
             compare = compare and memory.index is not None
             if not compare:
                 self._copy_index(memory)

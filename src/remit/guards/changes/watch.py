@@ -13,7 +13,7 @@ from msgspec import Struct, field
 
 from remit.base import paths, repository
 from remit.guards.changes import git
-from remit.guards.changes.checkout import Checkout, Findings
+from remit.guards.changes.checkout import LOOK_SECONDS, Checkout, Findings
 from remit.guards.changes.reach import Reach, checkout_of
 from remit.ledger.changes import journal
 from remit.ledger.changes.journal import Changed, Suspect
@@ -78,7 +78,7 @@ def open_calls(record: Record, *, abandoned: bool = False) -> list[OpenCall]:
 
 @contextmanager
 def watching(record: Record, is_secret: Callable[[str], bool]) -> Iterator["Watch"]:
-    with _note(record).editing() as state:
+    with _note(record).editing(LOOK_SECONDS) as state:
         watch = Watch(record, is_secret, state)
         watch.end([call for call in state.calls.values() if call.is_abandoned(record)], late=True)
         yield watch
