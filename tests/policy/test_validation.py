@@ -39,6 +39,11 @@ MISTAKEN_PATTERNS = {
     "version = 1\r[main]\r": ["carriage return"],
     "version =\u00a01": ["no-break space", "line 1"],
     "```toml\nversion = 1\n```": ["Remove the lines of ```"],
+    "[main]\r\naccess = \u201cfull\u201d": ["curly quote \u201c", "line 2"],
+    '[main]\naccess = "full\u201d\n': ["curly quote \u201d", "line 2"],
+    "[main]\naccess = 'full\u2019\n": ["curly quote \u2019"],
+    '[main]\nbrief = "It\u2019s so."\naccess = full': ["needs quotes", "line 3"],
+    "[main]\n\u200baccess = 'full'": ["U+200B ZERO WIDTH SPACE", "line 2"],
     "[main\naccess = 1": ["not valid TOML", "line 1"],
 }
 

@@ -5,6 +5,7 @@ import json
 import re
 import shlex
 import tomllib
+import unicodedata
 from typing import Any, NoReturn
 
 import msgspec
@@ -18,6 +19,7 @@ from remit.policy import schema
 Place = tuple[str, ...]
 
 _FORMAT = inspect.type_info(schema.Policy)
+_CURLY_QUOTES = "\u2018-\u201f\u00ab\u00bb"
 _SHELL_OPERATORS = {"&&", "||", "|", ";", "&", ">", ">>", "<"}
 _HOMES: dict[str, type[msgspec.Struct]] = {
     "at the top, before any table": schema.Policy,
@@ -42,14 +44,16 @@ def validate(data: bytes) -> dict[str, Any]:
     except UnicodeDecodeError:
         raise RemitError("it is not UTF-8 text. Save it as UTF-8.") from None
     except (ValueError, RecursionError) as error:
-        raise RemitError(f"it is not valid TOML: {error}. {_likely_cause(text)}") from None
+        raise RemitError(
+            f"it is not valid TOML: {error}. {_likely_cause(text, str(error))}"
+        ) from None
     except _Fault as fault:
         place, message = fault.args
         raise RemitError(_line_of(text, place) + message) from None
     return document
 
 
-def _likely_cause(text: str) -> str:
+def _likely_cause(text: str, error: str) -> str:
     """First those that an editor does not show."""
     if "\r" in text and "\n" not in text:
         return "Its lines end in a carriage return alone: save it with LF or CRLF."
@@ -57,6 +61,12 @@ def _likely_cause(text: str) -> str:
         return "It has a no-break space where a plain one belongs."
     if text.lstrip().startswith("```"):
         return "Remove the lines of ``` that were copied with it."
+    place = re.search(r"at line (\d+), column (\d+)", error)
+    line = text.split("\n")[int(place[1]) - 1] if place else text
+    if curly := re.search(f"^[^#\n]*?([{_CURLY_QUOTES}])", line, re.MULTILINE):
+        return f"It has the curly quote {curly[1]}: type a straight one, and turn smart quotes off."
+    if place and not (odd := line[int(place[2]) - 1 :][:1]).isascii():
+        return f"It has U+{ord(odd):04X} {unicodedata.name(odd, '')} there: retype or remove that."
     return "Text, and a name with * or : in it, needs quotes."
 
 
