@@ -221,6 +221,17 @@ def test_every_role_may_write_the_hosts_scratchpad_plans_and_memory(guard, proje
         assert guard.write(path).denied, path
 
 
+def test_memory_may_be_written_wherever_a_variable_moves_it(guard, project, home):
+    guard.environment["CLAUDE_CODE_PROJECT_DIR_NAME"] = "../../src"  # the client ignores this
+    assert guard.write(home / "src/memory/m.md").denied
+    guard.environment["CLAUDE_CODE_PROJECT_DIR_NAME"] = "my_work"
+    assert guard.write(home / ".claude/projects/my_work/memory/m.md").silent
+    guard.environment["CLAUDE_CODE_REMOTE_MEMORY_DIR"] = "/srv/all"
+    assert guard.write("/srv/all/projects/my_work/memory/m.md").silent
+    guard.environment["CLAUDE_COWORK_MEMORY_PATH_OVERRIDE"] = str(project)
+    assert guard.write("m.md").silent and guard.write("m.py").denied
+
+
 def test_a_worker_may_write_the_temp_folder_outside_the_project_and_home(guard, project, home):
     assert guard.write(write(project.parent / "someones-note")).denied
     guard.policy(WORKERS + 'write = ["src/**"]')

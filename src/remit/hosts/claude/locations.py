@@ -12,6 +12,13 @@ def locate(environment: Mapping[str, str], fallback: str = ".") -> Locations:
     return locate_from(environment.get("CLAUDE_PROJECT_DIR") or fallback, environment)
 
 
+def store_name(folder: str, environment: Mapping[str, str]) -> str:
+    """That of the folder under `<config>/projects` in which a session started now keeps files."""
+    chosen = environment.get("CLAUDE_CODE_PROJECT_DIR_NAME", "")
+    is_used = environment.get("CLAUDE_CONFIG_DIR") and re.fullmatch(r"[A-Za-z0-9_-]+", chosen)
+    return chosen if is_used else project_slug(folder)
+
+
 def project_slug(folder: str) -> str:
     """The name of a project's folder under `<config>/projects`.
 

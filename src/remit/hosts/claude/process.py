@@ -2,12 +2,12 @@
 
 import os
 import re
-import subprocess
 from collections.abc import Mapping
 from functools import cached_property
-from pathlib import Path
 
 from msgspec import Struct
+
+from remit.base import processes
 
 
 class Launch(Struct, dict=True):
@@ -45,16 +45,7 @@ class Launch(Struct, dict=True):
 def client_arguments(environment: Mapping[str, str]) -> list[str]:
     """The client's command line up to its prompt. Empty where it cannot be read."""
     pid = environment.get("CLAUDE_PID") or _starter(environment)
-    if not pid.isdecimal():
-        return []
-    try:
-        if os.path.isdir("/proc/self"):
-            arguments = os.fsdecode(Path(f"/proc/{pid}/cmdline").read_bytes()).split("\0")[:-1]
-        else:
-            listing = ["/bin/ps", "-ww", "-o", "args=", "-p", pid]
-            arguments = subprocess.run(listing, capture_output=True, text=True).stdout.split()
-    except OSError:
-        return []
+    arguments = processes.arguments(int(pid)) if pid.isdecimal() else []
     return arguments[: arguments.index("--")] if "--" in arguments else arguments
 
 
@@ -62,12 +53,10 @@ def _starter(environment: Mapping[str, str]) -> str:
     """An old client gives no process id. It is the hook's parent, or that of the hook's shell."""
     if not environment.get("AI_AGENT", "").endswith("_harness"):  # this is not a hook
         return ""
-    parent = str(os.getppid())
-    try:
-        name, _, fields = Path(f"/proc/{parent}/stat").read_bytes().rpartition(b")")
-    except OSError:
-        return parent
-    return fields.split()[1].decode() if name.endswith(b"(sh") else parent
+    parent = os.getppid()
+    program, option, *_ = *processes.arguments(parent), "", ""
+    is_shell = (os.path.basename(program), option) == ("sh", "-c")
+    return str(processes.parent(parent) if is_shell else parent)
 
 
 def client_version(environment: Mapping[str, str]) -> tuple[int, ...]:

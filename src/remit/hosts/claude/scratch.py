@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping
 
 from remit.base import paths, repository
-from remit.hosts.claude.locations import project_slug
+from remit.hosts.claude.locations import project_slug, store_name
 from remit.hosts.claude.settings import all_settings
 from remit.hosts.common.payloads import text
 from remit.model.events import Event
@@ -17,17 +17,19 @@ def is_own_file(
 ) -> bool:
     settings = {key: value for file in all_settings(locations) for key, value in file.items()}
     worktree = repository.worktree_of(locations.root)
-    slug = project_slug(worktree.main_top if worktree else locations.root)
+    store = store_name(worktree.main_top if worktree else locations.root, environment)
+    memories = environment.get("CLAUDE_CODE_REMOTE_MEMORY_DIR") or locations.config
     whole = [
         scratchpad(event, locations, environment),
         locations.config + "/plans",
-        f"{locations.config}/projects/{slug}/memory",
+        f"{memories}/projects/{store}/memory",
     ]
     if any(paths.is_within(os.path.realpath(folder), path) for folder in whole):
         return True
     # A setting may point into the project, so there only the Markdown is the host's.
-    for key in ("plansDirectory", "autoMemoryDirectory"):
-        if isinstance(moved := settings.get(key), str) and moved:
+    places = [settings.get("plansDirectory"), settings.get("autoMemoryDirectory")]
+    for moved in (*places, environment.get("CLAUDE_COWORK_MEMORY_PATH_OVERRIDE")):
+        if isinstance(moved, str) and moved:
             moved = locations.home + moved[1:] if moved.startswith("~/") else moved
             names = paths.names_below(os.path.realpath(os.path.join(locations.launch, moved)), path)
             if names is not None and len(names) == 1 and path.endswith(".md"):

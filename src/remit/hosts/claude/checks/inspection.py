@@ -8,7 +8,7 @@ from remit.hosts.claude.checks import client, entries, live, rewriters
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.checks.samples import samples
 from remit.hosts.claude.host import ClaudeCode
-from remit.hosts.claude.locations import project_slug
+from remit.hosts.claude.locations import store_name
 from remit.hosts.claude.wiring import mods, switches
 from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_of_version_1
 from remit.hosts.installation import Registration, Roles
@@ -64,7 +64,7 @@ class ClaudeInspection:
 
     def last_session(self) -> float:
         where = self.host.locations
-        folder = Path(where.config, "projects", project_slug(where.launch))
+        folder = Path(where.config, "projects", store_name(where.launch, self._config.environment))
         return max((file.lstat().st_mtime for file in folder.glob("*.jsonl")), default=0)
 
     def how_to_unset(self, variable: str) -> str:
