@@ -3,6 +3,7 @@
 import json
 import shlex
 import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -114,3 +115,23 @@ def test_a_roll_out_holds_whatever_the_user_sets(workspace):
     result = session(workspace, environment={"REMIT": "off"})
     assert "/etc/claude-code/remit.toml" in told(result)
     assert "haiku" in result.requests_of("scout")[0].model  # the managed definition
+
+
+@pytest.mark.sandbox
+def test_two_installs_accept_each_others_remit_run_and_main_keeps_its_moved_memory(workspace):
+    other = Install(workspace.root / "it's another")
+    put_command(other.folder / "bin", other.python)
+    other.remit("init", "--scope", "user", cwd=workspace.project, env=workspace.environment)
+    workspace.guard('version = 1\n[main]\naccess = "read-only"\nheadless = "enforce"\n')
+    commands = [Path(sys.prefix, "bin/remit"), other.folder / "bin/remit"]
+    runs = [bash(f"{shlex.quote(str(command))} run -- expr 6 '*' 7") for command in commands]
+    memory = workspace.home / ".claude/projects/work/memory/note.md"
+    writes = [
+        call("Write", file_path=str(path), content="x")
+        for path in (memory, workspace.project / "a")
+    ]
+    moved = {"CLAUDE_CODE_PROJECT_DIR_NAME": "work"}
+    result = workspace.run([*runs, *writes], environment=moved, capture=())
+    assert [outcome.is_error for outcome in result.outcomes("main")] == [False, False, False, True]
+    assert all("42" in outcome.text for outcome in result.outcomes("main")[:2])
+    assert f"{memory.parent}/" in result.requests_of("main")[0].text

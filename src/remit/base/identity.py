@@ -5,6 +5,7 @@ import shutil
 import sys
 from collections.abc import Mapping
 from pathlib import Path
+from typing import NamedTuple
 
 from remit.base import folders
 from remit.base.text import shell_word
@@ -13,17 +14,29 @@ MODULE_FORM = ["-P", "-m", "remit"]  # -P: never a `remit` in the current folder
 _CACHES = ("/uv/archive-v", "/.cache/pipx/", "/Caches/pipx/", "/pipx/.cache/")
 
 
+class Install(NamedTuple):
+    scripts: list[str]  # its `remit` command
+    python: str | None = None
+
+    def has_script(self, path: str) -> bool:
+        return os.path.realpath(path) in map(os.path.realpath, self.scripts)
+
+
+def this_install() -> Install:
+    return Install(scripts(), sys.executable)
+
+
 def scripts() -> list[str]:
-    """This install's `remit` command: beside its Python, or where `pip --user` puts it."""
-    places = [os.path.dirname(sys.executable)]
-    library, found, _ = folders.PACKAGE.rpartition("/lib/python")
+    return scripts_of(sys.executable, folders.PACKAGE)
+
+
+def scripts_of(python: str, package: str) -> list[str]:
+    """An install's `remit` command: beside its Python, or where `pip --user` puts it."""
+    places = [os.path.dirname(python)]
+    library, found, _ = package.rpartition("/lib/python")
     if found:
         places.insert(0, library + "/bin")
     return [place + "/remit" for place in places if shutil.which(place + "/remit")]
-
-
-def is_this_remit(path: str) -> bool:
-    return os.path.realpath(path) in map(os.path.realpath, scripts())
 
 
 def is_throwaway(folder: str) -> bool:
@@ -54,7 +67,7 @@ def spelling(environment: Mapping[str, str]) -> str:
     """How an agent's shell starts this Remit, from any folder."""
     search_path = environment.get("PATH", "")
     found = find_program("remit", search_path, None)
-    if found and is_this_remit(found):
+    if found and this_install().has_script(found):
         earlier = search_path.partition(os.path.dirname(found))[0].split(os.pathsep)[:-1]
         if all(map(os.path.isabs, earlier)):
             return "remit"

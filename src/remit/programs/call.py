@@ -1,12 +1,13 @@
 """One run of one program: what it is given, and where its effects are reported."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from enum import Enum, auto
 from typing import Protocol
 
 from msgspec import Struct
 
+from remit.base.identity import Install
 from remit.model import effects
 from remit.model.effects import Manner, Span, Step
 from remit.programs.platform import MAX_PATH
@@ -68,6 +69,9 @@ class Shell(Protocol):
 
     def is_piped_hashes(self) -> bool:
         """Whether the program's input is nothing but hashes of commits, one to a line."""
+
+    def registered_installs(self) -> Iterable[Install]:
+        """Those of Remit that the host runs as its hook."""
 
     def changes(self) -> Changes: ...
 

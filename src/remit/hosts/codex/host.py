@@ -61,7 +61,7 @@ class Codex(Host):
         return events.imagined_call(tool, tool_input, agent_type, folder)
 
     def steps(self, call: ToolCall) -> list[Step]:
-        return tools.steps_of(call, self._folder(call), self.environment)
+        return tools.steps_of(call, self._folder(call), self.locations, self.environment)
 
     def edits(self, call: ToolCall) -> list[Edit]:
         return tools.edits(call, self._folder(call))

@@ -1,18 +1,23 @@
 """A tool call, as steps with effects, as edits and as a line for the log."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
+from remit.base.identity import Install
 from remit.hosts import mcp
 from remit.hosts.codex import patches, terminals
 from remit.hosts.codex.events import EFFORT_FIELD, PATCH_TOOL, SHELL_TOOL, SPAWN_TOOL, plain_name
+from remit.hosts.codex.locations import config_folders
 from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.common.installs import registered_installs
 from remit.hosts.common.patches import edits_of, effects_of, files_of
 from remit.hosts.common.payloads import required, text
+from remit.hosts.common.settings import read_settings
 from remit.model import effects
 from remit.model.edits import Edit
 from remit.model.effects import Effect, Step
 from remit.model.events import Json, Spawn, ToolCall
+from remit.model.locations import Locations
 from remit.programs.call import Call
 from remit.shell import analyse
 
@@ -24,7 +29,9 @@ HARMLESS = frozenset({
 REMOTE_READING = ("list_mcp_resource_templates", "list_mcp_resources", "read_mcp_resource")
 
 
-def steps_of(call: ToolCall, folder: str, environment: Mapping[str, str]) -> list[Step]:
+def steps_of(
+    call: ToolCall, folder: str, locations: Locations, environment: Mapping[str, str]
+) -> list[Step]:
     if call.tool != SHELL_TOOL:
         return [Step(effects=_effects(call, folder))]
     command = call.command or required(call.input, "command")
@@ -33,7 +40,11 @@ def steps_of(call: ToolCall, folder: str, environment: Mapping[str, str]) -> lis
         terminals.refuse_prompt(program)
         return patches.judge_patch(program, command)
 
-    return analyse(command, folder, environment, judge)
+    def installs() -> Iterator[Install]:
+        files = (f"{config}/hooks.json" for config in config_folders(locations, environment))
+        return registered_installs(map(read_settings, files), environment)
+
+    return analyse(command, folder, environment, judge, installs)
 
 
 def edits(call: ToolCall, folder: str) -> list[Edit]:

@@ -1,7 +1,7 @@
 """The `remit` command: whether it is really Remit, and what `remit run` lets through."""
 
 import os
-import sys
+from collections.abc import Iterator
 
 from remit.base import identity
 from remit.base.errors import RemitError
@@ -55,9 +55,17 @@ def replay(call: Call, arguments: Arguments) -> None:
 
 
 def _is_module_form(call: Call) -> bool:
-    """Whether it has this very Python run Remit as a module."""
-    form = [sys.executable, *identity.MODULE_FORM]
-    return [word.value for word in call.words[: len(form)]] == form
+    """Whether it has the very Python of an install run Remit as a module."""
+    python, *options = (word.value for word in call.words[: 1 + len(identity.MODULE_FORM)])
+    if python is None or options != identity.MODULE_FORM:
+        return False
+    return any(python == install.python for install in _installs(call))
+
+
+def _installs(call: Call) -> Iterator[identity.Install]:
+    """Those that guard the session. If they refused each other's command, none would pass."""
+    yield identity.this_install()
+    yield from call.shell.registered_installs()
 
 
 def _is_genuine(call: Call, name: str) -> bool:
@@ -69,7 +77,8 @@ def _is_genuine(call: Call, name: str) -> bool:
     elif not (path := identity.find_program(name, search_path, call.folder)):
         return True  # the shell's PATH may be longer than the hook's, as for any other program
     return path is not None and (
-        os.path.dirname(path) in SYSTEM_FOLDERS or identity.is_this_remit(path)
+        os.path.dirname(path) in SYSTEM_FOLDERS
+        or any(install.has_script(path) for install in _installs(call))
     )
 
 

@@ -67,6 +67,9 @@ class _Elsewhere(Struct):
     def is_piped_hashes(self) -> bool:
         return False
 
+    def registered_installs(self) -> tuple[()]:
+        return ()
+
     def changes(self) -> Changes:
         return self.runner.shell.changes()
 

@@ -1,10 +1,11 @@
 """What one analysis keeps across all worlds, and how it keeps their number down."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import reduce
 
 from msgspec import Struct, field
 
+from remit.base.identity import Install
 from remit.model.effects import Step
 from remit.programs.call import Call
 from remit.shell.expand.disk import Changes, Disk
@@ -20,6 +21,7 @@ class AnalysisState(Struct, eq=False):
     environment: Mapping[str, str]
     # Sees each program first, for what holds on one host only. True if it has judged the call.
     host_judge: Callable[[Call], bool] | None = None
+    installs: Callable[[], Iterable[Install]] = tuple  # of Remit, that the host runs as its hook
     allowance: Allowance = field(default_factory=Allowance)
     steps: list[Step] = []
     disk: Disk = field(default_factory=Disk)

@@ -1,9 +1,11 @@
 """From a command line to its steps."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 
 from msgspec.structs import asdict
 
+from remit.base.identity import Install
 from remit.model.effects import Effect, Forbidden, Step
 from remit.programs.call import Call
 from remit.shell.expand.world import World
@@ -22,9 +24,10 @@ def analyse(
     folder: str | None,
     environment: Mapping[str, str],
     host_judge: Callable[[Call], bool] | None = None,
+    installs: Callable[[], Iterable[Install]] = tuple,
 ) -> list[Step]:
     """What a command would do if run in `folder`. What cannot be judged is one forbidden step."""
-    interpreter = Interpreter(environment, host_judge)
+    interpreter = Interpreter(environment, host_judge, cache(lambda: list(installs())))
     try:
         interpreter.shell(interpreter.parse(command), World(folder))
         doubt_late_names(interpreter)

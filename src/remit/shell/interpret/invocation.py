@@ -1,9 +1,10 @@
 """One command, run in one world. It is also the `Shell` that programs' handlers talk to."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from remit import programs
+from remit.base.identity import Install
 from remit.model.effects import Span, Step, Unproven
 from remit.programs.call import Call, RunMode
 from remit.programs.words import Word
@@ -140,6 +141,9 @@ class Invocation(Context):
     def assigned(self) -> dict[str, str | None]:
         variables = self.world.variables
         return {name: value.text if value.known else None for name, value in variables.items()}
+
+    def registered_installs(self) -> Iterable[Install]:
+        return self.analysis.installs()
 
     def may_have_changed(self, path: str) -> bool:
         changes = self.changes()
