@@ -9,7 +9,6 @@ import msgspec
 from benchmarks.fuzz.target import DATA, Target, as_windows_saves, json_lines
 from remit.base.errors import RemitError
 from remit.base.files import decode
-from remit.hosts.claude.frontmatter import read_front_matter
 from remit.hosts.claude.live_replies import LiveReplies
 from remit.hosts.claude.past.sessions import ClaudePast
 from remit.hosts.claude.permissions import rule_against
@@ -17,6 +16,7 @@ from remit.hosts.claude.rewriters import handlers_before_calls
 from remit.hosts.claude.settings import read_settings
 from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.common.entries import entries_in, with_entries
+from remit.hosts.common.frontmatter import read_front_matter
 from remit.hosts.common.hooks_file import HooksFile
 from remit.hosts.past import Selection
 from remit.model.effects import Step

@@ -9,6 +9,7 @@ from remit.base.errors import described
 from remit.guards import (
     access,
     briefs,
+    call_ids,
     changes,
     collisions,
     confinement,
@@ -22,7 +23,7 @@ from remit.guards.access import pages, scratch
 from remit.guards.changes import proposals
 from remit.guards.collisions import own_work
 from remit.guards.context import Context
-from remit.guards.notices import overruled, relay, settings
+from remit.guards.notices import overruled, relay, settings, unsupported
 from remit.guards.receipts import delivery, notes
 from remit.guards.spend import (
     approvals,
@@ -92,6 +93,9 @@ GUARDS: dict[type[Event], Guards] = {
 
 def decide(event: Event, context: Context) -> Verdict:
     """What happens: the policy's verdict, unless a switch or audit mode sets it aside."""
+    if not context.host.traits.is_supported:
+        return Verdict(context.main_role(), notices=unsupported.notices(context))
+    call_ids.match_end(event, context)
     confinement.prepare_shells(event, context)
     if not context.is_off and context.policy.mode == "enforce":
         verdict = judge(event, context)
@@ -102,6 +106,7 @@ def decide(event: Event, context: Context) -> Verdict:
         )
         if not context.is_off and not verdict.denial:
             verdict.audited = judge(event, context)
+    call_ids.note_start(event, verdict, context)
     confinement.keep_tickets(event, verdict, context)
     verdict.notices += notices.about_remit(event, context)
     _consult(notices.tell_of_lapses, event, verdict, context)

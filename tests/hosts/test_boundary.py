@@ -28,7 +28,8 @@ NAMES = {
         "hosts/copilot/",  # which runs the hooks of Claude Code's settings
         "hosts/unsupported",
     ),
-    r"apply_patch|spawn_agent|sandbox_mode|CODEX_|\.codex\b(?!/auth)|\bgpt-\d": ("hosts/codex/",),
+    r"apply_patch": ("hosts/codex/", "hosts/copilot/"),
+    r"spawn_agent|sandbox_mode|CODEX_|\.codex\b(?!/auth)|\bgpt-\d": ("hosts/codex/",),
     r"COPILOT_|\.copilot\b": (
         "hosts/copilot/",
         "hosts/claude/setup/registration.py",

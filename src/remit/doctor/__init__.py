@@ -8,6 +8,7 @@ from msgspec import Struct
 from remit.doctor import agents, command, confinement, machine, policy, resident, sandbox, switches
 from remit.doctor.setup import Setup, trial_context
 from remit.hook import DEADLINE_SECONDS
+from remit.hosts.detection import check_other_clients
 from remit.model.findings import Finding, ok
 
 
@@ -36,6 +37,7 @@ CHECKS = {
         "None is seen to rewrite the calls that Remit judges, nor any mod to overrule it.",
     ),
     "client": Check(machine.check_client),
+    "other hosts": Check(lambda setup: check_other_clients(setup.inspection.host)),
     "sandbox": Check(sandbox.check),
     "confinement": Check(confinement.check),
     "resident": Check(resident.check, "None is running. A session's first call starts one."),

@@ -1,21 +1,45 @@
-"""Which host is calling."""
+"""Which host is calling.
 
-from collections.abc import Mapping
+Several clients run the hooks in Claude Code's settings, and any of them may have been started from
+another's shell, with its variables. So only the payload can show that a caller is not Claude Code.
+"""
+
+from collections.abc import Iterable, Mapping
 
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.codex.host import Codex
+from remit.hosts.copilot import checks as copilot_checks
+from remit.hosts.copilot.host import Copilot
 from remit.hosts.protocol import Host
+from remit.hosts.unsupported import Unsupported
+from remit.model.findings import Finding
 
 USUAL_TRAITS = ClaudeCode.traits  # for `--help`, which is written before any host is detected
+
+# Claude Code sends no `timestamp`. These keep its calls guarded if a later version does.
+_CLAUDES_OWN_KEYS = ("permission_mode", "prompt_id")
 
 
 def detect(environment: Mapping[str, str], payload: object = None) -> Host:
     """Without a payload, as on the command line, the project is that of the current folder."""
     if environment.get("REMIT_HOST") == "codex":
         return Codex(environment, payload)
-    return ClaudeCode(environment, payload)
+    fields = payload if isinstance(payload, dict) else {}
+    if "cursor_version" in fields:
+        return Unsupported("Cursor", environment)
+    if "timestamp" not in fields or any(key in fields for key in _CLAUDES_OWN_KEYS):
+        return ClaudeCode(environment, payload)
+    if Copilot.has_sent(fields, environment):
+        return Copilot(environment, fields)
+    return Unsupported("This host", environment)  # such as VS Code's own agent
 
 
 def detect_detached(environment: Mapping[str, str]) -> Host:
     """The same, but blind to the client that this command may have been run from."""
     return ClaudeCode.detached(environment)
+
+
+def check_other_clients(host: Host) -> Iterable[Finding]:
+    """For `doctor`: those on this machine that would run the host's hooks too."""
+    is_shared = isinstance(host, ClaudeCode)
+    return copilot_checks.check(host.locations, host.environment) if is_shared else ()

@@ -79,6 +79,7 @@ class ToolCall(Event, kw_only=True):
     tool: str
     aliases: tuple[str, ...] = ()  # what a policy that was written for another host calls the tool
     id: str = ""
+    likeness: str = ""  # what its end has in common with it, where the host gives no id
     input: Json = {}
     command: str | None = None  # for a tool that runs a shell
     is_reporting: bool = False  # if it is denied, the agent's result is lost

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from remit.hosts.claude.frontmatter import read_front_matter
+from remit.hosts.common.frontmatter import read_front_matter
 
 
 @pytest.mark.parametrize(

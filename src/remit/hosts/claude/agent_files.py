@@ -9,11 +9,10 @@ from functools import lru_cache
 from msgspec import Struct
 
 from remit.base.files import Fingerprint, fingerprint, read_text
-from remit.hosts.claude.frontmatter import FrontMatter, read_front_matter
+from remit.hosts.common.frontmatter import FrontMatter, read_front_matter, tool_names, word
 from remit.model.agents import Definition
 
 _FRONT_MATTER_LIMIT = 1 << 20
-_TOOL = re.compile(r"([^ ,(]+)(?:\([^)]*\)?)?")
 
 
 class Candidate(Struct, frozen=True):
@@ -62,7 +61,7 @@ def why_dropped(path: str) -> str | None:
 def _fault(front: FrontMatter) -> str | None:
     if not front.is_sound:
         return "its front matter is not valid YAML"
-    if not (name := _text(front.values.get("name"))):
+    if not (name := word(front.values.get("name"))):
         return "it has no `name`"
     if not front.values.get("description"):
         return "it has no `description`"
@@ -74,7 +73,7 @@ def _in_file(path: str, prefix: str, _version: Fingerprint) -> list[Candidate]:
     with open(path, "rb") as file:
         front = read_front_matter(file.read(_FRONT_MATTER_LIMIT))
     values = front.values
-    name, stem = _text(values.get("name")), os.path.basename(path).removesuffix(".md")
+    name, stem = word(values.get("name")), os.path.basename(path).removesuffix(".md")
     if not prefix:
         return [_candidate(name, values, path, not _fault(front))] if name else []
     as_meant = _candidate(prefix + (name or stem), values, path, front.is_sound)
@@ -87,25 +86,14 @@ def _in_file(path: str, prefix: str, _version: Fingerprint) -> list[Candidate]:
 def _candidate(
     name: str, values: Mapping[str, object], path: str | None, is_loaded: bool = True
 ) -> Candidate:
-    model, effort = _text(values.get("model")), _text(values.get("effort"))
+    model, effort = word(values.get("model")), word(values.get("effort"))
     return Candidate(Definition(name, model, effort, _can_edit(values), path), is_loaded)
 
 
 def _can_edit(values: Mapping[str, object]) -> bool:
-    granted = _tools(values.get("tools", "*"))
+    granted = tool_names(values.get("tools", "*"))
     if "*" in granted:
         # Not NotebookEdit: whoever takes away Edit and Write means the agent to be a reader.
         granted = {"Edit", "Write"}
-    granted -= _tools(values.get("disallowedTools"))
+    granted -= tool_names(values.get("disallowedTools"))
     return not granted.isdisjoint(("Edit", "Write", "NotebookEdit"))
-
-
-def _tools(value: object) -> set[str]:
-    """Names without their patterns: `Edit(docs/**)` grants, or takes away, all of Edit."""
-    items = value if isinstance(value, list) else [value]
-    texts = [item for item in items if isinstance(item, str)]
-    return {name.strip() for text in texts for name in _TOOL.findall(text)}
-
-
-def _text(value: object) -> str | None:
-    return value.strip() or None if isinstance(value, str) else None

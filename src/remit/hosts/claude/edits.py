@@ -1,5 +1,6 @@
 """What a file would hold after an Edit or a Write."""
 
+from remit.hosts.common.file_tools import with_line_ends_of
 from remit.model.events import ToolCall
 
 TOOLS = {"Edit": ("old_string", "new_string"), "Write": ("content",)}
@@ -15,9 +16,7 @@ def edited(call: ToolCall, contents: bytes) -> bytes | None:
     old, new = texts
     if not old:
         return None if contents.strip() else new
-    # The model sees and sends plain line ends, and the client keeps the file's own.
-    if 2 * contents.count(b"\r\n") > contents.count(b"\n"):
-        old, new = (one.replace(b"\r\n", b"\n").replace(b"\n", b"\r\n") for one in (old, new))
+    old, new = (with_line_ends_of(contents, one) for one in (old, new))
     places = contents.count(old)
     if places == 0 or (places > 1 and not call.input.get("replace_all")):
         return None

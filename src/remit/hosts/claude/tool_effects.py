@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 from remit.hosts import mcp
 from remit.hosts.claude.events import REPORTING
+from remit.hosts.common.file_tools import search_effects
 from remit.hosts.common.payloads import required
 from remit.model import effects
 from remit.model.effects import Effect, Manner
@@ -67,9 +68,8 @@ def effects_of(call: ToolCall, folder: str, locations: Locations) -> list[Effect
     if tool in READING:
         return [effects.Read(path) for path in spellings(required(given, READING[tool]))]
     if tool == "Grep":
-        names = ["", *_glob_names(str(given.get("glob") or ""))]
         starts = spellings(str(given.get("path") or "."))
-        return [effects.Read(os.path.join(at, name)) for at in starts for name in names]
+        return search_effects(starts, str(given.get("glob") or ""))
     if tool.startswith("mcp__"):
         return mcp.effects_of(tool, given, folder)
     if tool in SERVICES or tool == "SendUserFile":
@@ -113,13 +113,3 @@ def _session_effects(call: ToolCall, root: str) -> list[Effect]:
         level = "full" if given.get("discard_changes") else "push"
         return [] if given.get("action") == "keep" else [effects.Git(level)]
     return [effects.Unproven(reason="is not a tool that Remit can prove harmless")]
-
-
-def _glob_names(glob: str) -> list[str]:
-    """The patterns that Grep's `glob` singles out. Spelt like a secret, one counts as a read."""
-    head, brace, rest = glob.partition("{")
-    choices, _, tail = rest.partition("}")
-    spelt = [head + choice + tail for choice in choices.split(",")] if brace else [glob]
-    patterns = " ".join(spelt).replace(",", " ").split()
-    wanted = [pattern.lstrip("/") for pattern in patterns if not pattern.startswith("!")]
-    return wanted + [os.path.basename(pattern).replace("*", "") for pattern in wanted]

@@ -21,6 +21,7 @@ _ANCHOR_OR_TAG = re.compile(r"^(?:&|!!)\w+(?:\s+|$)")
 _ITEM = re.compile(r"-(?:\s|$)")
 _NOT_PLAIN = re.compile(r"^[*%@`,\]}|>]|^[-?](?:\s|$)|:(?:\s|$)")
 _GETS_QUOTED = re.compile(r"[{}\[\]*&#!|>%@`]|: ")
+_TOOL = re.compile(r"([^ ,(]+)(?:\([^)]*\)?)?")
 _NULLS = ("", "~", "null", "Null", "NULL")
 
 
@@ -52,6 +53,17 @@ def read_front_matter(data: bytes) -> FrontMatter:
         except _InvalidYaml:
             repaired.values[key], repaired.is_sound = lines[0], False
     return repaired
+
+
+def tool_names(value: object) -> set[str]:
+    """Names without their patterns: `Edit(docs/**)` grants, or takes away, all of Edit."""
+    items = value if isinstance(value, list) else [value]
+    texts = [item for item in items if isinstance(item, str)]
+    return {name.strip() for text in texts for name in _TOOL.findall(text)}
+
+
+def word(value: object) -> str | None:
+    return value.strip() or None if isinstance(value, str) else None
 
 
 def _entries(block: str) -> tuple[list[tuple[str, list[str]]], bool]:

@@ -1,0 +1,1 @@
+"""GitHub Copilot CLI, which runs the hooks in a project's `.claude` folder."""

@@ -1,0 +1,100 @@
+"""Copilot CLI as a `Host`. The modules beside this one do the work."""
+
+import os
+from collections.abc import Mapping
+from functools import cached_property
+
+from remit.base.paths import is_within
+from remit.hosts.common.hook_line import ENTRY_VARIABLE
+from remit.hosts.common.locations import locate_from
+from remit.hosts.common.payloads import text
+from remit.hosts.copilot import answers, events, tools
+from remit.hosts.copilot.agents import Agents
+from remit.hosts.copilot.definitions import DEFAULT_AGENT
+from remit.hosts.copilot.family import Placements
+from remit.hosts.copilot.settings import copilot_home, mcp_servers
+from remit.hosts.copilot.transcripts import Transcripts
+from remit.hosts.protocol import Host, Traits
+from remit.model.edits import Edit
+from remit.model.effects import Step
+from remit.model.events import Event, Json, ToolCall
+from remit.model.locations import Locations
+from remit.model.verdicts import Verdict
+
+_OWN_FILES = ("files", "plan.md", "research")  # in the session's folder
+
+
+class Copilot(Host):
+    traits = Traits(
+        name="Copilot CLI",
+        shell_tool=events.SHELL_TOOL,
+        command_tools=(events.SHELL_TOOL,),
+        command_field="command",
+        input_example='{"path": "a.txt"}',
+        spawn_tool="task",
+        message_tool="write_agent",
+        write_tool="create or Add File",
+        default_agent=DEFAULT_AGENT,
+        context_limit=10_000,
+        effort_field=events.EFFORT_FIELD,
+        announces_agents=False,
+    )
+    placements = Placements()
+
+    def __init__(self, environment: Mapping[str, str], payload: Json) -> None:
+        self.environment = environment
+        self._payload = payload
+
+    @staticmethod
+    def has_sent(payload: Json, environment: Mapping[str, str]) -> bool:
+        """Tells its payloads from those of VS Code's own agent, which are much alike."""
+        if "parent_agent_id" in payload or "COPILOT_PROJECT_DIR" in environment:
+            return True  # only a hook gets that variable, but a shell passes on COPILOT_CLI
+        is_editors = not {"tool_use_id", "hookEventName", "transcript_path"}.isdisjoint(payload)
+        return not is_editors and ("COPILOT_CLI" in environment or "tool_name" in payload)
+
+    @cached_property
+    def locations(self) -> Locations:
+        launch = self.environment.get("CLAUDE_PROJECT_DIR") or text(self._payload, "cwd")
+        return locate_from(launch or ".", self.environment)
+
+    @cached_property
+    def agents(self) -> Agents:
+        return Agents(self.locations, self._home)
+
+    @cached_property
+    def transcripts(self) -> Transcripts:
+        return Transcripts(self._home)
+
+    @property
+    def reports_call_ends(self) -> bool:
+        return ENTRY_VARIABLE in self.environment
+
+    def event(self, payload: object) -> Event:
+        return events.read_event(payload, lambda: mcp_servers(self.locations, self._home))
+
+    def call(self, tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
+        return events.imagined_call(tool, tool_input, agent_type, folder)
+
+    def steps(self, call: ToolCall) -> list[Step]:
+        return tools.steps_of(call, self._folder(call), self.environment)
+
+    def edits(self, call: ToolCall) -> list[Edit]:
+        return tools.edits(call, self._folder(call))
+
+    def subject(self, tool: str, tool_input: Json) -> str:
+        return tools.subject_of(tool, tool_input)
+
+    def answer(self, event: Event | None, verdict: Verdict) -> Json:
+        return answers.answer(event.name if event else "PreToolUse", verdict)
+
+    def is_own_file(self, path: str, event: Event) -> bool:
+        folder = os.path.realpath(self.transcripts.session_folder(event))
+        return any(is_within(f"{folder}/{name}", path) for name in _OWN_FILES)
+
+    def _folder(self, call: ToolCall) -> str:
+        return call.folder if os.path.isabs(call.folder) else self.locations.launch
+
+    @cached_property
+    def _home(self) -> str:
+        return copilot_home(self.locations, self.environment)

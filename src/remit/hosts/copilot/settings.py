@@ -1,0 +1,49 @@
+"""Where Copilot CLI keeps its configuration, and what that says."""
+
+import json
+import os
+import re
+from collections.abc import Mapping
+
+from remit.base.files import read_text
+from remit.base.repository import ancestors
+from remit.hosts.common.payloads import table
+from remit.model.events import Json
+from remit.model.locations import Locations
+
+MANAGED_FOLDER = "/etc/github-copilot"
+SETTINGS_FILES = ("settings.json", "settings.local.json")
+
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*')
+
+
+def copilot_home(locations: Locations, environment: Mapping[str, str]) -> str:
+    return os.path.abspath(environment.get("COPILOT_HOME") or locations.home + "/.copilot")
+
+
+def project_folders(locations: Locations) -> list[str]:
+    """From the one in which the client was started up to the top of its checkout."""
+    found = []
+    for folder in ancestors(locations.launch):
+        found.append(folder)
+        if os.path.exists(folder + "/.git"):
+            return found
+    return [locations.launch]
+
+
+def read_config(path: str) -> Json:
+    """JSON with comments. Empty if the file is missing or holds no object."""
+    try:
+        found = json.loads(_STRING_OR_COMMENT.sub(r"\1", read_text(path)))
+    except (OSError, ValueError, RecursionError):
+        return {}
+    return found if isinstance(found, dict) else {}
+
+
+def mcp_servers(locations: Locations, home: str) -> list[str]:
+    """The names of those that are built in, or that a file configures."""
+    files = [home + "/mcp-config.json"]
+    for folder in project_folders(locations):
+        files += [folder + "/.mcp.json", folder + "/.github/mcp.json"]
+    configs = map(read_config, files)
+    return ["github-mcp-server", *(name for one in configs for name in table(one, "mcpServers"))]
