@@ -1,7 +1,10 @@
 """Ways in which the client stops heeding the hook, and how the user hears of each."""
 
 import json
+import sys
 import time
+
+import pytest
 
 from remit.probe import bash, call, spawn
 from tests.client.steps import denied, made, write
@@ -83,3 +86,18 @@ def test_old_entries_are_pointed_out_once_and_renewed_and_an_uninstall_is_quiet(
     result = workspace.run([bash("ls"), uninstall], arguments=VERBOSE, capture=["ConfigChange"])
     assert shown(result) == []
     assert ("ConfigChange", "settings") not in logged(workspace, "deny")
+
+
+@pytest.mark.sandbox
+def test_the_live_doctor_sees_that_another_source_displaces_a_roll_out(workspace):
+    """Doctor, client and hook see a private /etc. A helper is the one source that can be staged."""
+    managed = workspace.root / "etc/claude-code"
+    printed = workspace.remit("init", "--scope", "managed").stdout
+    workspace.write(managed / "managed-settings.d/remit.json", printed)
+    helper = workspace.write(managed / "helper", """#!/bin/sh\necho '{"managedSettings": {}}'\n""")
+    workspace.write(managed / "managed-settings.json", {"policyHelper": {"path": str(helper)}})
+    private = ["bwrap", "--dev-bind", "/", "/", "--ro-bind", managed.parent, "/etc"]
+    live = [sys.executable, "-m", "remit", "doctor", "--live", "--client", workspace.client]
+    report = workspace.command(*private, *live).stdout
+    assert "policyHelper" in report
+    assert "A denial holds: the read-only subagent wrote" in report

@@ -26,3 +26,8 @@ def test_a_session_that_worked_without_the_hook_is_noticed(patient):
     assert patient.passes("last fired")
     os.utime(transcript, (time.time() + 3600,) * 2)
     assert "A session worked here" in patient.finding("last fired")
+
+
+def test_a_folder_for_sessions_that_cannot_be_written_is_a_fault(patient):
+    patient.write(patient.home / ".local/state/remit/sessions", "in the way")
+    assert "sessions cannot be written" in patient.finding("log")

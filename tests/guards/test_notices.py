@@ -101,6 +101,16 @@ def test_a_policy_file_in_the_wrong_letter_case_is_pointed_out(guard):
     assert "Rename it remit.toml" in guard.event("SessionStart", MAIN).notice
 
 
+@pytest.mark.parametrize(
+    "name", ["remit.toml", ".remit.toml", ".claude/remit.toml.txt", ".claude/remit.yaml"]
+)
+def test_so_is_one_in_a_place_or_under_a_name_that_is_not_read(guard, project, name):
+    write(project / name, WORKERS)
+    assert f"{name} is not read" in guard.event("SessionStart", MAIN).notice
+    guard.policy(WORKERS)
+    assert not guard.event("SessionStart", MAIN).notice
+
+
 def test_a_deleted_policy_does_not_come_back_through_a_typo(guard):
     file = guard.policy(WORKERS)
     assert guard.write("a").silent

@@ -20,21 +20,24 @@ def check_client(setup: Setup) -> Iterator[Finding]:
 
 
 def check_log(setup: Setup) -> Iterator[Finding]:
-    folder = Path(log.folder())
-    try:
-        nearest = next(one for one in (folder, *folder.parents) if os.path.lexists(one))
-        with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
-            file.write(b"\n")
-        if (folder / log.CURRENT).exists():
-            (folder / log.CURRENT).open("ab").close()
-    except OSError as error:
-        yield fault(
-            f"{setup.shown(str(folder))} cannot be written ({error.strerror}), so nothing is "
-            "logged or counted.",
-            f"Make {folders.state()} writable, or set XDG_STATE_HOME.",
-        )
-    else:
-        yield ok(f"{setup.shown(str(folder))} can be written.")
+    """And the rest of the state folder, a part of which one run under sudo can take away."""
+    logs, state = Path(log.folder()), Path(folders.state())
+    notes = Path(project.notes(setup.context.locations.root).folder)
+    for folder in (logs, state / "sessions", state / "policies", notes):
+        try:
+            nearest = next(one for one in (folder, *folder.parents) if os.path.lexists(one))
+            with tempfile.TemporaryFile(dir=nearest, buffering=0) as file:
+                file.write(b"\n")
+            if (folder / log.CURRENT).exists():
+                (folder / log.CURRENT).open("ab").close()
+        except OSError as error:
+            yield fault(
+                f"{setup.shown(str(folder))} cannot be written ({error.strerror}), so calls may "
+                "not be logged or counted.",
+                f"Make all of {state} writable, or set XDG_STATE_HOME.",
+            )
+            return
+    yield ok(f"{setup.shown(str(logs))} can be written.")
 
 
 def check_last_fired(setup: Setup) -> Iterator[Finding]:

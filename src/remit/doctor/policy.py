@@ -1,9 +1,11 @@
 """Checks of the policy: its files, the agents that it names, and what it lets them inherit."""
 
 import difflib
+import os
 from collections.abc import Iterator
 
 from remit.base.globs import star_matches
+from remit.base.repository import ancestors
 from remit.base.text import clip, quoted
 from remit.doctor.setup import Setup
 from remit.guards.notices import vanished
@@ -12,6 +14,7 @@ from remit.guards.spend import models
 from remit.model import tiers
 from remit.model.agents import Source
 from remit.model.findings import Finding, fault, ok, warning
+from remit.model.locations import PROJECT_POLICIES
 from remit.model.names import normal_name
 
 
@@ -21,6 +24,7 @@ def check_files(setup: Setup) -> Iterator[Finding]:
     for problem in broken:
         yield fault(problem, "Mend the file; `remit schema` lists every key.")
     yield from vanished.findings(setup.context)
+    yield from _out_of_reach(setup)
     for caution in policy_warnings(setup.context):
         yield warning(caution.problem, caution.fix)
     if policy.mode == "audit":
@@ -28,6 +32,22 @@ def check_files(setup: Setup) -> Iterator[Finding]:
     if not broken:
         files = ", ".join(setup.shown(layer.path) for layer in policy.all_layers)
         yield ok(files or "No file, so main is free and subagents are read-only.")
+
+
+def _out_of_reach(setup: Setup) -> Iterator[Finding]:
+    """A project with no policy, in a folder that has one: a submodule, or a folder outside git."""
+    where = setup.context.locations
+    if any(map(os.path.exists, where.policy_files[1:])):
+        return
+    for folder in ancestors(where.root)[1:]:
+        path = f"{folder}/{PROJECT_POLICIES[0]}"
+        if os.path.exists(path) and os.path.realpath(path) != os.path.realpath(
+            where.policy_files[0]
+        ):
+            yield warning(
+                f"{setup.shown(path)} is not read here, since the project's root is {where.root}.",
+                f"Start sessions in {folder}, or run `remit init` here.",
+            )
 
 
 def check_agent_tables(setup: Setup) -> Iterator[Finding]:

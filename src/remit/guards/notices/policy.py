@@ -1,7 +1,10 @@
 """Broken policy files, and valid ones that miss their aim."""
 
+import glob
 import os
+import re
 from collections.abc import Iterator
+from itertools import filterfalse
 
 from msgspec import Struct
 
@@ -38,13 +41,19 @@ def policy_warnings(context: Context) -> list[PolicyWarning]:
 
 
 def _misnamed_files(context: Context) -> Iterator[PolicyWarning]:
-    for path in context.locations.policy_files:
+    """Near misses for each policy file that does not exist: beside it, or in the project's root."""
+    where = context.locations
+    for path in filterfalse(os.path.exists, where.policy_files):
         folder, name = os.path.split(path)
-        beside = os.listdir(folder) if os.path.isdir(folder) and not os.path.exists(path) else []
-        for other in beside:
-            if other.lower() == name:
-                shown = printable(context.locations.shown(f"{folder}/{other}"))
-                yield PolicyWarning(f"{shown} is not read.", f"Rename it {name}.")
+        alike = re.compile(rf"\.?{name.removesuffix('.toml')}(\.toml|\.toml\.txt|\.ya?ml|\.json)")
+        places = [folder] if folder == where.config else [folder, where.root]
+        for place in places:
+            for other in glob.glob("*", root_dir=place, include_hidden=True):
+                if alike.fullmatch(other.lower()) and os.path.isfile(f"{place}/{other}"):
+                    fix = f"Rename it {name if place == folder else printable(where.shown(path))}"
+                    fix += "." if "toml" in other.lower() else ", and write it in TOML."
+                    shown = printable(where.shown(f"{place}/{other}"))
+                    yield PolicyWarning(f"{shown} is not read.", fix)
 
 
 def _misrooted_paths(context: Context) -> Iterator[PolicyWarning]:

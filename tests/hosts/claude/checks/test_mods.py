@@ -48,3 +48,11 @@ def test_one_that_is_disabled_is_left_in_peace(patient):
     add_mod(patient, ".claude/skills/s", ALLOW)
     patient.write(".claude/settings.json", {"enabledPlugins": {"other@skills-dir": False}})
     assert patient.passes("other hooks")
+
+
+def test_managed_settings_shield_the_hook_and_a_managed_hook_is_out_of_reach(patient):
+    add_mod(patient, ".claude/skills/s", ALLOW)
+    patient.write(patient.managed / "managed-settings.json", {"model": "opus"})
+    assert patient.finding("other hooks").startswith("warning")
+    patient.register("managed", patient.managed / "managed-settings.json")
+    assert patient.passes("other hooks")

@@ -23,3 +23,9 @@ def test_a_hook_that_rewrites_the_same_calls_is_named_but_never_run(patient, mat
 def test_other_hooks_are_left_in_peace(patient, matcher, script):
     add_other_hook(patient, matcher, script)
     assert patient.passes("other hooks")
+
+
+def test_a_hook_that_rewrites_a_call_as_it_approves_it_is_named(patient):
+    handlers = [{"hooks": [{"type": "command", "command": "echo updatedInput"}]}]
+    patient.write(".claude/settings.json", {"hooks": {"PermissionRequest": handlers}})
+    assert "may rewrite" in patient.finding("other hooks")

@@ -42,7 +42,10 @@ def test_a_managed_lock_is_a_fault_unless_remit_is_managed_too(patient, lock):
 
 @pytest.mark.parametrize(
     ("name", "value"),
-    [("REMIT", "off"), ("CLAUDE_CODE_SIMPLE", "1"), ("CLAUDE_CODE_SAFE_MODE", "1")],
+    [
+        ("REMIT", "off"),
+        *((f"CLAUDE_CODE_{one}", "1") for one in ("SIMPLE", "SAFE_MODE", "RESTRICTED")),
+    ],
 )
 def test_a_switch_is_traced_to_the_shell_or_to_its_settings_file(patient, monkeypatch, name, value):
     monkeypatch.setenv(name, value)
@@ -57,3 +60,20 @@ def test_lifting_mains_limits_is_mentioned_only_if_it_has_some(patient, monkeypa
     assert patient.passes("switches")
     patient.policy('[main]\naccess = "read-only"')
     assert patient.finding("switches").startswith("warning: CLAUDE_ORCH_GUARD=off")
+
+
+def test_a_switch_in_the_clients_own_file_is_found(patient, monkeypatch):
+    monkeypatch.delenv("CLAUDE_CONFIG_DIR")
+    patient.write(patient.home / ".claude.json", {"env": {"REMIT": "off"}})
+    assert '"env" in ~/.claude.json' in patient.finding("switches")
+
+
+def test_a_prefix_that_wraps_the_hook_is_mentioned(patient, monkeypatch):
+    monkeypatch.setenv("CLAUDE_CODE_SHELL_PREFIX", "/bin/logged")
+    assert "wraps the hook" in patient.finding("switches")
+
+
+@pytest.mark.parametrize("change", [{"args": []}, {"shell": "powershell"}])
+def test_an_entry_that_no_posix_shell_would_run_is_a_fault(patient, change):
+    patient.edit_hooks(lambda hooks: hooks["PreToolUse"][0]["hooks"][0].update(change))
+    assert patient.finding("registration").startswith("fault: The PreToolUse entry is kept")

@@ -70,6 +70,8 @@ def _entries(config: Configuration) -> list[Entry]:
     return [
         entry._replace(handler={**entry.handler, "command": config.pinned(entry.command, source)})
         for source in config.registrations
+        # The machine's managed settings apply in any home, unless something displaces them.
+        if source.scope != "managed" or source.path.startswith(config.locations.config)
         for entry in source.entries
     ]
 

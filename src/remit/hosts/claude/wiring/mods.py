@@ -32,15 +32,19 @@ def loaded(config: Sources) -> list[Finding]:
 
 def _judge(plugin: Plugin, config: Sources) -> Finding | None:
     """A fault if it allows and knows of no denial; a warning if it may well leave them alone."""
-    code = "\n".join(_code_in(plugin.folder)) if plugin.is_mod else ""
+    if not plugin.is_mod or config.has_managed_hook:  # whose denials no mod can overrule
+        return None
+    code = "\n".join(_code_in(plugin.folder))
     literals, patterns = set(_LITERAL.findall(code)), _PATTERN.findall(code)
     allows = bool(re.search(r"\ballow\b", code))
+    # On a machine with managed settings the client shields all hooks, unless told otherwise.
+    is_shielded = any(source.scope == "managed" for source in config.loaded)
     for event in (_LAST_WORD, _HOOKS_PLACE):
         # A mod that listens to everything, and never allows, is a logger.
         if event in literals or (allows and any(_selects(one, event) for one in patterns)):
             is_blind = (allows or event == _HOOKS_PLACE) and not re.search(r"\bdeny\b", code)
             return Finding(
-                Level.FAULT if is_blind else Level.WARNING,
+                Level.FAULT if is_blind and not is_shielded else Level.WARNING,
                 f"The mod {quoted(plugin.name)} in {config.shown(plugin.folder)} answers at "
                 f"{event}, where it can overrule Remit's denials.",
                 "Remove it, or have it call `next` first and pass on a `deny`.",

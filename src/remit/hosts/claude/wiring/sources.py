@@ -103,6 +103,10 @@ class Sources:
     def registrations(self) -> list[Source]:
         return [source for source in self.sources if source.entries and not source.displaced_by]
 
+    @property
+    def has_managed_hook(self) -> bool:
+        return any(source.scope == "managed" for source in self.registrations)
+
     def setting(self, key: str) -> tuple[Any, Source | None]:
         """The value in force, and the file that sets it."""
         for source in reversed(self.loaded):

@@ -8,6 +8,12 @@ from remit.model.findings import Finding, fault, warning
 
 MAIN_SWITCH = "CLAUDE_ORCH_GUARD"
 _TRUE = ("1", "true", "yes", "on")
+# Each with whether a hook in managed settings is known to run all the same.
+_HOOKLESS = {
+    "CLAUDE_CODE_SIMPLE": False,
+    "CLAUDE_CODE_SAFE_MODE": True,
+    "CLAUDE_CODE_RESTRICTED": True,
+}
 
 
 def check_files(config: Sources) -> Iterator[Finding]:
@@ -20,7 +26,7 @@ def check_files(config: Sources) -> Iterator[Finding]:
 
 
 def _displaced(config: Sources) -> Iterator[Finding]:
-    in_force = [one for one in config.registrations if one.scope == "managed"]
+    in_force = config.has_managed_hook
     for source in config.sources:
         if source.displaced_by and not in_force and (source.entries or _enables_remit(source)):
             yield fault(
@@ -34,7 +40,7 @@ def _displaced(config: Sources) -> Iterator[Finding]:
         yield warning(
             f"What the policyHelper in {origin.path} prints displaces the managed settings, and "
             "Remit cannot see that.",
-            "Ask your administrator whether it prints Remit's hook too.",
+            "`remit doctor --live` shows whether it prints Remit's hook too, as it must.",
         )
 
 
@@ -76,13 +82,10 @@ def check_environment(config: Sources, is_main_limited: bool) -> Iterator[Findin
     def value(name: str) -> str:
         return config.environment.get(name, "").strip().lower()
 
-    for name in ("CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"):
-        if value(name) in _TRUE:
-            yield fault(f"{name} is set, so Claude Code runs no hooks.", how_to_unset(config, name))
-    name, scopes = "CLAUDE_CODE_RESTRICTED", {source.scope for source in config.registrations}
-    if value(name) in _TRUE and "managed" not in scopes:
-        text = f"{name} is set, so Claude Code reads no user, project or local settings."
-        yield fault(text, how_to_unset(config, name))
+    for name, spares_managed in _HOOKLESS.items():
+        if value(name) in _TRUE and not (spares_managed and config.has_managed_hook):
+            text = f"{name} is set, so Claude Code does not run the hook."
+            yield fault(text, how_to_unset(config, name))
     if value(name := "CLAUDE_CODE_SHELL_PREFIX"):
         text = f"{name} wraps the hook too. If it prints anything, every denial is lost."
         yield warning(text, "Have it write only to stderr.")
