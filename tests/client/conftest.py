@@ -4,6 +4,7 @@ import importlib.util
 import os
 import shutil
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -30,10 +31,11 @@ class GuardedWorkspace(Guarded, Workspace):
         """As on a client that does not load it."""
         shutil.rmtree(self.project / ".claude/skills/remit-local")
 
-    def run(self, *scripts, allow=TOOLS, timeout=180, **options):
-        result = super().run(*scripts, allow=allow, timeout=timeout, **options)
+    def run(self, *scripts, allow=TOOLS, timeout=180, capture=(), **options):
+        """Recording costs a process for each event, so a test names those that it reads."""
+        result = super().run(*scripts, allow=allow, timeout=timeout, capture=capture, **options)
         assert result.returncode is not None, f"timed out: {result.screen[-2000:]} {result.stderr}"
-        return result
+        return result if capture else replace(result, hooks=None)  # not an empty list by mistake
 
 
 @pytest.fixture(scope="session")
@@ -58,4 +60,5 @@ def workspace(client, tmp_path_factory, warm_cache):
     """A home, and a project that is a git repository with one commit."""
     space = GuardedWorkspace(client, tmp_path_factory.mktemp("w"), isolation="required")
     space.furnish(warm_cache)
+    space.environment["BUN_JSC_useDFGJIT"] = "0"  # so short a session never repays optimising
     return space

@@ -14,7 +14,8 @@ def started(result):
 
 def test_of_parallel_calls_only_as_many_start_as_there_are_places(workspace):
     workspace.guard("[budget]\nspawns_per_prompt = 3")
-    result = workspace.run([[spawn("w") for _ in range(5)]], {"w": [bash("ls"), "report"]})
+    main = [[spawn("w") for _ in range(5)]]
+    result = workspace.run(main, {"w": [bash("ls"), "report"]}, capture=["SubagentStart"])
     assert sorted(denied(result)) == [False] * 3 + [True] * 2
     assert [request.step for request in result.requests_of("w")].count(1) == started(result) == 3
 
@@ -63,7 +64,8 @@ def test_a_forked_skill_counts_and_a_resumed_agent_does_not(workspace):
         spawn("third"),
         spawn("fourth"),
     ]
-    result = workspace.run(main, {"named": ["first report", bash("ls"), "second report"]})
+    scripts = {"named": ["first report", bash("ls"), "second report"]}
+    result = workspace.run(main, scripts, capture=["SubagentStart"])
     assert denied(result) == [False] * 5 + [True]
     assert len(result.requests_of("named")) == 3 and started(result) == 3
 

@@ -75,7 +75,6 @@ def test_thirty_two_agents_and_main_do_so_at_once(workspace):
         {name: [run] for name in names},
         allow=["Agent", "Bash(pytest *)"],
         environment={"CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS": "40"},
-        capture=[],
     )
     for name in names:
         assert [one.text.strip() for one in result.outcomes(name)] == ["1 passed"]

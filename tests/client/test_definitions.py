@@ -21,7 +21,7 @@ def compare(workspace, monkeypatch):
         spawns = [spawn(f"s{at}", subagent_type=name) for at, name in enumerate(names)]
         turns = [spawns[at : at + BATCH] for at in range(0, len(spawns), BATCH)]
         unknown = call("Agent", description="d", prompt="p", subagent_type="unknown")
-        result = workspace.run([*turns, unknown], arguments=arguments, cwd=cwd, capture=())
+        result = workspace.run([*turns, unknown], arguments=arguments, cwd=cwd)
         listed = result.outcomes()[-1].text.partition("Available agents: ")[2].split(", ")
 
         monkeypatch.setenv("CLAUDE_PID", "1")

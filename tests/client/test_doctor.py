@@ -151,7 +151,7 @@ def test_a_new_client_brings_one_suggestion_to_run_it(workspace):
 
 def fires(workspace, settings, **options):
     workspace.write(".claude/settings.local.json", settings)
-    workspace.run(capture=[], **options)
+    workspace.run(**options)
     return (workspace.project / "fired").exists()
 
 

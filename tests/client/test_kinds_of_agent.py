@@ -33,7 +33,7 @@ def test_nested_background_isolated_workflow_and_skill_agents_are_read_only(work
         call("Workflow", script=script),
     ]
     children = dict.fromkeys(("isolated", "nested", "skill", "background", "workflow"), TRY)
-    result = workspace.run(main, {"parent": [spawn("nested")], **children})
+    result = workspace.run(main, {"parent": [spawn("nested")], **children}, capture=["PreToolUse"])
     for name in children:
         assert_read_only(workspace, result, name)
     assert "worktrees" in result.events("PreToolUse", "Bash")[0]["cwd"]
@@ -51,7 +51,8 @@ def test_a_read_only_agent_cannot_start_a_writer(workspace):
 def test_a_fork_is_read_only(workspace):
     workspace.guard()
     fork = spawn("child", subagent_type="fork", run_in_background=None)
-    result = workspace.run([fork], {"child": TRY}, environment={"CLAUDE_CODE_FORK_SUBAGENT": "1"})
+    forks = {"CLAUDE_CODE_FORK_SUBAGENT": "1"}
+    result = workspace.run([fork], {"child": TRY}, environment=forks, capture=["SubagentStart"])
     assert result.events("SubagentStart")[0]["agent_type"] == "fork"
     assert_read_only(workspace, result)
 
@@ -78,25 +79,28 @@ def test_a_teammate_has_the_role_of_its_type_whatever_its_name(workspace, mode):
     workspace.guard(ONE_WRITER)
     define(workspace, "implementer")
     define(workspace, "reviewer")
-    main = [
-        spawn("impostor", name="implementer", subagent_type="reviewer", run_in_background=None),
-        spawn("writer", name="reviewer", subagent_type="implementer", run_in_background=None),
-    ]
-    reported = threading.Semaphore(0)
+    # A spawn fails if a teammate that is starting or ending holds the lock on the team's file.
+    # So the first waits for the API while the second starts.
+    first_is_up, both_are_up, reported = (threading.Barrier(count) for count in (2, 2, 3))
 
-    def report(request):
-        reported.release()
-        return "My report."
+    def after(barriers, reply):
+        def turn(_):
+            for barrier in barriers:
+                barrier.wait(90)
+            return reply
 
-    def await_both(request):  # however slowly they start
-        assert reported.acquire(timeout=90)
-        assert reported.acquire(timeout=90)
-        return "Both have reported."
+        return turn
 
-    main.append(await_both)
-    scripts = {"impostor": [*TRY, report], "writer": [write(workspace, "written"), report]}
-    arguments = ["--teammate-mode", mode]
-    result = workspace.run(main, scripts, interactive=True, arguments=arguments, environment=TEAMS)
+    first = spawn("impostor", name="implementer", subagent_type="reviewer", run_in_background=None)
+    second = spawn("writer", name="reviewer", subagent_type="implementer", run_in_background=None)
+    main = [first, after([first_is_up], second), after([reported], "Both have reported.")]
+    report = after([reported], "My report.")
+    scripts = {
+        "impostor": [after([first_is_up, both_are_up], TRY[0]), TRY[1], report],
+        "writer": [after([both_are_up], write(workspace, "written")), report],
+    }
+    options = {"arguments": ["--teammate-mode", mode], "capture": ["SessionStart", "PostToolUse"]}
+    result = workspace.run(main, scripts, interactive=True, environment=TEAMS, **options)
     statuses = [one["tool_response"]["status"] for one in result.events("PostToolUse", "Agent")]
     assert statuses == ["teammate_spawned"] * 2
     assert len(result.events("SessionStart")) == (3 if mode == "tmux" else 1)

@@ -79,7 +79,8 @@ def test_where_a_rewrite_would_cost_a_turn_the_mod_fills_in_for_nothing(workspac
         call("Workflow", script=inline, args={"model": "haiku"}),
     ]
     bare = [bash("touch made"), call("SubagentHandback", message="Done.")]
-    result = workspace.run(main, {"bare": bare}, arguments=[*OPUS, "--permission-mode", mode])
+    arguments = [*OPUS, "--permission-mode", mode]
+    result = workspace.run(main, {"bare": bare}, arguments=arguments, capture=["PreToolUse"])
     assert {one["permission_mode"] for one in result.events("PreToolUse", "Agent")} == {mode}
     assert denied(result) == [False, True, False]
     # The request that checks a rewrite has tools, and is not streamed.

@@ -3,6 +3,7 @@
 import json
 
 from remit.probe import Workspace, bash, marker, spawn
+from remit.probe.recorder import EVENTS
 
 
 def test_a_session_has_only_loopback_and_none_of_our_environment(workspace, monkeypatch):
@@ -19,7 +20,7 @@ def test_each_prompt_plays_its_own_script_in_one_session(workspace):
     for interactive in (False, True):
         scripts = {"second": [bash("echo two")]}
         result = workspace.run(
-            [bash("echo one")], scripts, prompts=prompts, interactive=interactive
+            [bash("echo one")], scripts, prompts=prompts, interactive=interactive, capture=EVENTS
         )
         assert [outcome.text for outcome in result.outcomes("second")] == ["one", "two"]
         assert len(result.events("SessionStart")) == 1

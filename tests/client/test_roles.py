@@ -98,7 +98,8 @@ def test_each_type_gets_its_own_role(workspace):
 def test_the_policy_holds_after_main_changes_folder(workspace):
     workspace.guard('version = 1\n[subagents]\naccess = "worker"\nwrite = ["src/**"]\n')
     workspace.write("other/.claude/remit.toml", 'version = 1\n[subagents]\naccess = "full"\n')
-    result = workspace.run([bash("cd other"), spawn("worker")], {"worker": [bash("touch f")]})
+    main = [bash("cd other"), spawn("worker")]
+    result = workspace.run(main, {"worker": [bash("touch f")]}, capture=["PreToolUse"])
     assert result.events("PreToolUse", "Bash")[-1]["cwd"] == str(workspace.project / "other")
     assert denied(result, "worker") == [True]
 
@@ -108,7 +109,7 @@ def test_32_agents_at_once_are_each_briefed_denied_and_logged(workspace):
     scripts = {f"agent{number}": [bash(f"touch file{number}")] for number in range(32)}
     limits = {"CLAUDE_CODE_MAX_TOOL_USE_CONCURRENCY": "32"}
     limits["CLAUDE_CODE_MAX_CONCURRENT_SUBAGENTS"] = "32"
-    result = workspace.run([list(map(spawn, scripts))], scripts, environment=limits, capture=[])
+    result = workspace.run([list(map(spawn, scripts))], scripts, environment=limits)
     assert made(workspace) == set()
     log = workspace.remit("log", "--json", "--verdict", "deny", "--limit", "100").stdout
     for name, (touch,) in scripts.items():

@@ -73,7 +73,7 @@ def test_a_loop_of_30_under_a_budget_of_5_starts_5_and_resumes_with_5_more(works
 
     workspace.guard(SONNET + "[budget]\nspawns_per_prompt = 5")
     scripts = {"w": [bash("ls"), "report"], "again": [resume]}
-    result = workspace.run([inline(LOOP)], scripts, arguments=OPUS)
+    result = workspace.run([inline(LOOP)], scripts, arguments=OPUS, capture=["SubagentStart"])
     assert len(result.events("SubagentStart")) == 5
     assert "all done" in result.requests[-1].text
     assert ["budget ran out" in line for line in told(result)] == [True]

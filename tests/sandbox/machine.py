@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -25,6 +26,7 @@ def missing(reason):
     pytest.skip(reason)
 
 
+@cache  # each new home would repeat the self-test
 def require_overlays():
     backend = status.backend()
     if backend.fault or not backend.overlays:
@@ -48,7 +50,7 @@ def snapshot(*tops):
 
 
 class Machine:
-    def __init__(self, top, cache):
+    def __init__(self, top, shared_cache):
         self.top = top
         self.home = top / "home"
         self.project = top / "my projéct, v1:a"  # commas and colons are overlayfs syntax
@@ -57,7 +59,7 @@ class Machine:
             "PATH": "/usr/local/bin:/usr/bin:/bin",
             "LANG": "C.UTF-8",
             "HOME": str(self.home),
-            "XDG_CACHE_HOME": str(cache),
+            "XDG_CACHE_HOME": str(shared_cache),
             "NEEDED": os.pathsep.join(map(os.path.realpath, needed)),
         }
         self.landlock = True
