@@ -31,6 +31,7 @@ _VALUE = re.compile(
     (?: (?i: basic | bearer | token ) [ ] | {_QUOTED} )?
     (?: \\[ ] | [^ \t\n&;|'"]
       | (?! . (?: [ ,)}}] | \Z ) ) (?: {_QUOTED} )  # but not a quote that closes an earlier one
+      | (?!)  # or Python 3.11.2 keeps what a failed last round had matched
     )*+
     """,
     re.VERBOSE,

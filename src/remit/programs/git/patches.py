@@ -12,7 +12,8 @@ from remit.programs.words import Word, expand_globs, literal, unknown
 
 _LARGEST_PATCH = 8_000_000
 # Either git's own header, which runs up to the first hunk, or a plain pair of lines.
-_HEADER = r"""(?mx) ^ (?: diff\ --git\ .* (?: \n (?! @@ | diff\ --git\ ) .* )*+
+# Without the `(?!)`, Python 3.11.2 keeps what a failed last round of `*+` had matched.
+_HEADER = r"""(?mx) ^ (?: diff\ --git\ .* (?: \n (?! @@ | diff\ --git\ ) .* | (?!) )*+
                         | ---\ .* \n \+\+\+\ .* )"""
 _NAMING_LINE = r"(?m)^(diff --git|---|\+\+\+|(?:rename|copy) (?:from|to|old|new)) (.*)"
 _QUOTED = r'"((?:[^"\\]|\\[abtnvfr"\\]|\\[0-3][0-7]{2})*)"'
