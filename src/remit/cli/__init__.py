@@ -1,5 +1,7 @@
 """The `remit` command: one file per subcommand. Nothing else imports this package."""
 
+import atexit
+import gc
 import os
 import sys
 
@@ -26,6 +28,9 @@ def _dispatch() -> None:
 
         os._exit(run.main(arguments))  # nothing is buffered, and tidying up takes 3 ms
     else:
+        # Collecting among the imports, and again at exit, takes a quarter of a command's time.
+        gc.set_threshold(100_000)
+        atexit.register(gc.freeze)
         from remit.cli import app
 
         app.main()
