@@ -64,9 +64,13 @@ def warm_cache(tmp_path_factory):
 
 
 @pytest.fixture
-def guard(project, home, warm_cache):
-    """Sends hook events from the project."""
+def warm_home(home, warm_cache):
     shutil.copytree(warm_cache, home / ".cache", dirs_exist_ok=True)
+
+
+@pytest.fixture
+def guard(project, warm_home):
+    """Sends hook events from the project."""
     return Guard(project)
 
 

@@ -49,6 +49,7 @@ def name_of(line):
 
 
 @pytest.mark.parametrize("line", CASES, ids=name_of)
+@pytest.mark.usefixtures("warm_home")
 def test_a_case_gets_a_right_verdict(line, root, old_file, monkeypatch):
     for mark, text in {"@ROOT@": root, "@OLD@": old_file.name, "@NEW@": uuid.uuid4()}.items():
         line = line.replace(mark, str(text))

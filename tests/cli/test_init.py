@@ -32,7 +32,7 @@ FOREIGN = {
 
 
 @pytest.fixture
-def remit(project, monkeypatch, capsys):
+def remit(project, warm_home, monkeypatch, capsys):
     """Runs the command in this process, which is much quicker."""
 
     def run(*arguments):

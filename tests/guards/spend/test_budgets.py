@@ -175,18 +175,19 @@ def test_registered_twice_an_event_counts_once_and_gets_the_same_answer(guard):
 def test_of_32_hooks_that_race_for_10_places_exactly_10_get_one(guard):
     limit(guard, prompt=10)
     guard.bash("ls", by=MAIN)  # compiles the policy
-    command = [sys.executable, "-m", "remit", "hook"]
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    hooks = [subprocess.Popen(command, **pipes) for _ in range(32)]
-    for hook in hooks:
-        call = guard.payload("PreToolUse", MAIN, tool_name="Agent", tool_input={"prompt": "p"})
-        hook.stdin.write(json.dumps(call).encode())
-    for hook in hooks:
-        hook.stdin.close()
-    answers = []
-    for hook in hooks:
-        with hook:
-            answers.append(hook.stdout.read())
+    racing = """if True:
+        import os, sys
+        from remit import hook
+        waiting, holding = os.pipe()
+        for call in sys.argv[1:]:
+            if os.fork() == 0:
+                os.close(holding)
+                os.read(waiting, 1)  # until all are there
+                os.write(1, hook.respond(call.encode(), os.environ).strip().encode() + b"\\n")
+                os._exit(0)"""
+    spawn = {"tool_name": "Agent", "tool_input": {"prompt": "p"}}
+    calls = [json.dumps(guard.payload("PreToolUse", MAIN, **spawn)) for _ in range(32)]
+    answers = subprocess.check_output([sys.executable, "-c", racing, *calls]).splitlines()
     assert answers.count(b"") == 10
     assert sum(b"spawns_per_prompt" in text for text in answers) == 22
 
