@@ -39,7 +39,8 @@ _LIMITS = Limits(
 
 def hook_target(folder, payloads, **variables):
     Guard(folder).policy((DATA / "policy_since_release_1.toml").read_text())
-    environment = {**os.environ, "CLAUDE_PROJECT_DIR": str(folder), **variables}
+    environment = {**os.environ, "CLAUDE_PROJECT_DIR": str(folder), "REMIT_HOOK_ENTRY": "2"}
+    environment |= variables
 
     def check(data):
         with chdir(folder):
@@ -55,6 +56,13 @@ def hook_target(folder, payloads, **variables):
 def claude_payloads(folder):
     """The answer is JSON or nothing, and never a plain `allow`."""
     return hook_target(folder, [path.read_text() for path in sorted(DATA.glob("payloads/*.json"))])
+
+
+def copilot_payloads(folder):
+    """The answer is JSON or nothing, and never a plain `allow`."""
+    text = (DATA.parent / "hosts/copilot/payloads.jsonl").read_text()
+    payloads = text.replace("/mnt/project", str(folder)).splitlines()
+    return hook_target(folder, payloads, COPILOT_CLI="1", COPILOT_PROJECT_DIR=str(folder))
 
 
 def journal(folder):
@@ -199,4 +207,12 @@ def ticket_gate(folder):
     return Target(check, seeds, "\0 ' '\"'\"' && eval $' \\ ;; esac")
 
 
-TARGETS = [claude_payloads, journal, decision_log, resident_messages, ticket_book, ticket_gate]
+TARGETS = [
+    claude_payloads,
+    copilot_payloads,
+    journal,
+    decision_log,
+    resident_messages,
+    ticket_book,
+    ticket_gate,
+]
