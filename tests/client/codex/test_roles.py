@@ -24,6 +24,11 @@ def through_shell(*lines, start="apply_patch"):
     return bash("\n".join([f"{start} <<'EOF'", "*** Begin Patch", *lines, "*** End Patch", "EOF"]))
 
 
+def offered(denial):
+    """Codex repeats the denied command after the hook's reason."""
+    return denial.partition(". Command: ")[0].splitlines()[-1]
+
+
 def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_proposal(codex):
     role(codex, "reviewer", 'sandbox_mode = "read-only"')
     codex.write("old.txt", "one\n")
@@ -39,11 +44,14 @@ def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_propos
         through_shell("*** Add File: b", "+text"),
         bash("bash", tty=True),
         proposal,
+        bash("awk 'BEGIN { system(\"echo $((6 * 7)); touch c\") }'"),
+        lambda request: bash(offered(request.outcomes[-1].text), yield_time_ms=30_000),
     ]
     result = codex.run(
         [spawn("reviewer", agent_type="reviewer"), wait(), wait()], {"reviewer": reviewer}
     )
-    assert denied(result, "reviewer") == [False, False, True, True, True, True]
+    assert denied(result, "reviewer") == [False, False, *[True] * 5, False]
+    assert "42" in result.outcomes("reviewer")[-1].text
     assert "with read-only access" in result.requests_of("reviewer")[0].text
     assert "remit apply" in result.requests_of()[-1].text
     assert sorted(path.name for path in codex.project.glob("[!.]*")) == ["README.md", "old.txt"]

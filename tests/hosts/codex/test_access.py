@@ -222,3 +222,18 @@ def test_a_report_with_a_false_citation_is_sent_back(codex):
     write(codex.project / "src/a.py", "one\n")
     answer = codex.send("SubagentStop", last_assistant_message="The bug is at src/a.py:99.")
     assert answer["decision"] == "block"
+
+
+def test_a_reader_cannot_borrow_the_writer_that_has_its_name_on_claude_code(codex, guard):
+    codex.policy('[subagents]\naccess = "declared"')
+    codex.role("reviewer", 'sandbox_mode = "read-only"')
+    assert not codex.bash("remit run --as reviewer -- make", by="reviewer")
+    guard.define("reviewer")
+    assert codex.bash("remit run --as reviewer -- make", by="reviewer")
+
+
+def test_a_dollar_limit_says_that_it_does_not_hold(codex):
+    codex.policy(READER + "max_dollars = 1")
+    for _ in range(11):
+        codex.bash("ls")
+    assert "Dollar limits leave out" in codex.send("PreToolUse.Bash.main")["systemMessage"]

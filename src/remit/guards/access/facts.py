@@ -8,6 +8,7 @@ from remit.guards.access import writes
 from remit.guards.access.links import may_link
 from remit.guards.access.scratch import is_temporary, scratch_for
 from remit.guards.context import Context
+from remit.hosts.detection import detect_detached
 from remit.hosts.sandboxing import surroundings
 from remit.model.effects import EntersSandbox, Step, Write
 from remit.model.events import Event, Identity
@@ -96,9 +97,14 @@ class DiskFacts:
 
     def is_callers_role(self, name: str, folder: str | None) -> bool:
         """Whether `remit run --as` would find this name to be the caller, in the same policy."""
-        own = self._context.caller_role(self._event).name
+        caller = self._context.caller_role(self._event)
+        own = caller.name
         is_own = own is None if name == "main" else normal_name(name) == normal_name(own or "")
         if not (is_own and folder):
+            return False
+        # It cannot tell which host runs it, and another may declare the same name to be a writer.
+        there = Context(detect_detached(self._context.environment), self._context.policy)
+        if own and there.agent_role(name).level > caller.level:
             return False
         folder = os.path.realpath(folder)
         return surroundings({}, folder).root == paths.root_holding(self._where.root, folder)

@@ -18,7 +18,7 @@ _SOLE = re.compile(
     r"(?P<patch>\*\*\* Begin Patch\n.*\n\*\*\* End Patch)\n[^\n]+\s*",
     re.DOTALL,
 )
-_EXPANDS = re.compile(r"[$~`\\*?\[{]")
+_EXPANDED_CD = re.compile(r"""\bcd\s(?:"[^"$`\\]*"|'[^']*'|[^"'&;\n$~`\\*?\[{])*+(?![&;\n])""")
 _PLAINLY = "Send the patch with the apply_patch tool, or as `apply_patch <<'EOF'` with plain paths."
 
 
@@ -37,12 +37,9 @@ def judge_patch(call: Call, command: str) -> bool:
     for operand in operands:
         effects += _effects(operand, call.folder)
     if call.stdin:
-        head = command.partition("<<")[0]
-        is_moved = head.lstrip().startswith("cd") and _EXPANDS.search(head)
-        is_as_written = (call.stdin.value or "").strip() in command
-        effects += _effects(
-            call.stdin if is_as_written else None, None if is_moved else call.folder
-        )
+        head, as_written, _ = command.partition((call.stdin.value or "").strip() or "\0")
+        folder = None if _EXPANDED_CD.search(head) else call.folder
+        effects += _effects(call.stdin if as_written else None, folder)
     elif not operands:
         feeder = call.shell.feeder()
         is_cat = feeder and [word.value for word in feeder.words] == ["cat"]
