@@ -9,14 +9,14 @@ from remit.cli.run import finish, say
 from remit.guards.confinement.limits import limits_for
 from remit.guards.context import Context
 from remit.guards.notices.policy import broken_files
-from remit.hosts.detection import detect_detached
+from remit.hosts.detection import host_of_sandbox
 from remit.hosts.sandboxing import enclosing_sandbox
 from remit.sandbox.confined import current_folder, run_confined
 
 
 def _run(caller: str, command: list[str]) -> int:
     folder = current_folder()
-    context = Context.load(detect_detached(os.environ))
+    context = Context.load(host_of_sandbox(os.environ))
     for problem in broken_files(context):
         say(problem)
     role = context.main_role() if caller == "main" else context.agent_role(caller)

@@ -36,6 +36,13 @@ def detect(environment: Mapping[str, str], payload: object = None) -> Host:
 
 def detect_detached(environment: Mapping[str, str]) -> Host:
     """The same, but blind to the client that this command may have been run from."""
+    if environment.get("REMIT_HOST") == "codex":
+        return Codex(environment)
+    return ClaudeCode.detached(environment)
+
+
+def host_of_sandbox(environment: Mapping[str, str]) -> Host:
+    """Whose agents `remit run --as` knows. It is fixed, or an agent could pick a freer host."""
     return ClaudeCode.detached(environment)
 
 

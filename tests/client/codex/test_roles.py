@@ -31,6 +31,7 @@ def offered(denial):
 
 def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_proposal(codex):
     role(codex, "reviewer", 'sandbox_mode = "read-only"')
+    codex.write(".script", "echo answer=$((6 * 7)); touch c")
     codex.write("old.txt", "one\n")
     codex.guard(POLICY)
     proposal = patch(
@@ -44,14 +45,14 @@ def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_propos
         through_shell("*** Add File: b", "+text"),
         bash("bash", tty=True),
         proposal,
-        bash("awk 'BEGIN { system(\"echo $((6 * 7)); touch c\") }'"),
+        bash("sh .script"),
         lambda request: bash(offered(request.outcomes[-1].text), yield_time_ms=30_000),
     ]
     result = codex.run(
         [spawn("reviewer", agent_type="reviewer"), wait(), wait()], {"reviewer": reviewer}
     )
     assert denied(result, "reviewer") == [False, False, *[True] * 5, False]
-    assert "42" in result.outcomes("reviewer")[-1].text
+    assert "answer=42" in result.outcomes("reviewer")[-1].text
     assert "with read-only access" in result.requests_of("reviewer")[0].text
     assert "remit apply" in result.requests_of()[-1].text
     assert sorted(path.name for path in codex.project.glob("[!.]*")) == ["README.md", "old.txt"]

@@ -237,3 +237,11 @@ def test_a_dollar_limit_says_that_it_does_not_hold(codex):
     for _ in range(11):
         codex.bash("ls")
     assert "Dollar limits leave out" in codex.send("PreToolUse.Bash.main")["systemMessage"]
+
+
+def test_check_judges_as_on_codex_when_told_to(codex, remit, monkeypatch):
+    codex.policy('[subagents]\naccess = "declared"')
+    codex.role("writer")
+    assert remit("check", "--as", "writer", "touch a").returncode == 1
+    monkeypatch.setenv("REMIT_HOST", "codex")
+    assert remit("check", "--as", "writer", "touch a").returncode == 0

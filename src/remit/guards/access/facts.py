@@ -8,7 +8,7 @@ from remit.guards.access import writes
 from remit.guards.access.links import may_link
 from remit.guards.access.scratch import is_temporary, scratch_for
 from remit.guards.context import Context
-from remit.hosts.detection import detect_detached
+from remit.hosts.detection import host_of_sandbox
 from remit.hosts.sandboxing import surroundings
 from remit.model.effects import EntersSandbox, Step, Write
 from remit.model.events import Event, Identity
@@ -103,7 +103,7 @@ class DiskFacts:
         if not (is_own and folder):
             return False
         # It cannot tell which host runs it, and another may declare the same name to be a writer.
-        there = Context(detect_detached(self._context.environment), self._context.policy)
+        there = Context(host_of_sandbox(self._context.environment), self._context.policy)
         if own and there.agent_role(name).level > caller.level:
             return False
         folder = os.path.realpath(folder)
