@@ -25,8 +25,7 @@ def through_shell(*lines, start="apply_patch"):
 
 
 def offered(denial):
-    """Codex repeats the denied command after the hook's reason."""
-    return denial.partition(". Command: ")[0].splitlines()[-1]
+    return denial.partition("cannot last: ")[2].splitlines()[0]
 
 
 def test_a_read_only_role_changes_nothing_and_its_patch_reaches_main_as_a_proposal(codex):

@@ -23,6 +23,9 @@ def answer(event: Event | None, verdict: Verdict) -> Json:
     elif is_rewritten:
         kept.objection = verdict.objection
     whole = answers.answer(name, kept)
+    if grounds and grounds.sandbox_line:
+        # Codex adds a full stop to the reason, which would seem to be a part of the line.
+        whole["hookSpecificOutput"]["permissionDecisionReason"] += "\nThe line ends there"
     if kept.updated_input is not None:
         # Codex ignores a rewrite without it. It approves nothing: the user's own rules still apply.
         whole["hookSpecificOutput"]["permissionDecision"] = "allow"
