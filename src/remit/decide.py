@@ -110,6 +110,7 @@ def decide(event: Event, context: Context) -> Verdict:
     confinement.keep_tickets(event, verdict, context)
     verdict.notices += notices.about_remit(event, context)
     _consult(notices.tell_of_lapses, event, verdict, context)
+    relay.put_off(verdict, context)
     return verdict
 
 

@@ -41,6 +41,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     # The hook hears when a parent gets its agent's report, and when an agent is resumed. If not,
     # both are worked out when the agent finishes.
     announces_agents: bool = True
+    shows_notices_alone: bool = False  # only in an answer that says nothing else
     is_supported: bool = True  # if not, nothing is enforced, and the user is told so
 
 

@@ -29,7 +29,8 @@ def test_a_command_is_followed_to_its_end_or_in_the_background_to_its_agents(cop
         copilot.tool("Bash", command, event="PostToolUse", tool_result=result)
         write(copilot.project / name)
     copilot.event("SubagentStop")
-    receipt = copilot.send(copilot.payloads[-1]).context
+    assert copilot.send(copilot.payloads[-1]).silent  # the client would drop it from this news
+    receipt = copilot.event("PreToolUse", MAIN, "Grep").context
     assert "late.txt" in receipt
     assert "users.txt" not in receipt
 

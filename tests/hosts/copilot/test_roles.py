@@ -1,4 +1,5 @@
 import json
+import subprocess
 
 import pytest
 
@@ -133,8 +134,23 @@ def test_a_reader_may_keep_notes_in_the_sessions_folder_but_not_change_its_trans
     assert copilot.tool("Edit", {"path": transcript}).denied
 
 
-def test_a_broken_policy_is_shown_to_the_user_as_progress(copilot):
-    copilot.policy("[subagents")
-    answer = copilot.event("UserPromptSubmit", MAIN).whole
+def test_a_notice_that_cannot_be_shown_beside_a_brief_is_shown_with_the_next_event(copilot):
+    copilot.policy('[models]\nhaiku = ["small"]\n[subagents]\ndefault_model = "haiku"\n')
+    copilot.policy("[subagents", "remit.local.toml")
+    assert "type" not in copilot.spawn().whole  # the client would take all of it for progress
+    answer = copilot.tool("Bash", {"command": "ls"}, MAIN).whole
     assert answer["type"] == "progress"
-    assert "remit.toml" in answer["message"]
+    assert "remit.local.toml" in answer["message"]
+    assert copilot.tool("Bash", {"command": "ls"}, MAIN).silent
+
+
+@pytest.mark.parametrize(
+    ("option", "is_held"), [("-i", True), ("-p", False), ("--prompt=a", False)]
+)
+def test_main_is_exempt_in_a_headless_session(copilot, option, is_held):
+    copilot.policy('[main]\naccess = "read-only"\n')
+    waiting = ["/bin/sh", "-c", "echo; read line", option]
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
+        client.stdout.readline()
+        copilot.environment["REMIT_CLIENT_PID"] = str(client.pid)
+        assert copilot.event("PreToolUse", MAIN, "Edit").denied == is_held

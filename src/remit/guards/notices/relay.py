@@ -18,8 +18,15 @@ class _Unsaid(Struct):
 def say(notice: str, session: Session, verdict: Verdict) -> None:
     verdict.notices.append(notice)
     if not verdict.caller.is_main:
-        with suppress(OSError), Note(session, "unsaid", _Unsaid).editing() as unsaid:
-            unsaid.notices.append(notice)
+        _keep([notice], session)
+
+
+def put_off(verdict: Verdict, context: Context) -> None:
+    """Notices that the host would drop from this answer wait for main's next event."""
+    says_more = verdict.context or verdict.objection or verdict.questions
+    is_dropped = verdict.notices and says_more and context.host.traits.shows_notices_alone
+    if is_dropped and context.session and verdict.caller.is_main:
+        _keep(verdict.notices, context.session)
 
 
 def tell_user(event: Event, verdict: Verdict, context: Context) -> None:
@@ -29,3 +36,8 @@ def tell_user(event: Event, verdict: Verdict, context: Context) -> None:
         with note.editing() as unsaid:
             verdict.notices += unsaid.notices
             unsaid.notices = []
+
+
+def _keep(notices: list[str], session: Session) -> None:
+    with suppress(OSError), Note(session, "unsaid", _Unsaid).editing() as unsaid:
+        unsaid.notices += notices

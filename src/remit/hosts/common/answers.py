@@ -22,6 +22,6 @@ def answer(event_name: str, verdict: Verdict) -> Json:
         specific["additionalContext"] = "\n".join(verdict.context)
     if specific:
         whole["hookSpecificOutput"] = {"hookEventName": event_name, **specific}
-    if verdict.notices:
-        whole["systemMessage"] = "\n".join(f"[remit] {notice}" for notice in verdict.notices)
+    if notices := dict.fromkeys(verdict.notices):
+        whole["systemMessage"] = "\n".join(f"[remit] {notice}" for notice in notices)
     return whole

@@ -6,7 +6,13 @@ from collections.abc import Iterator, Mapping
 
 from remit.base.paths import is_within
 from remit.hosts.common.entries import entries_in
-from remit.hosts.copilot.settings import SETTINGS_FILES, copilot_home, project_folders, read_config
+from remit.hosts.copilot.settings import (
+    SETTINGS_FILES,
+    copilot_home,
+    project_folders,
+    read_config,
+    shared_settings,
+)
 from remit.model.findings import Finding, ok, warning
 from remit.model.locations import Locations
 
@@ -26,7 +32,7 @@ def _obstacles(locations: Locations, home: str) -> Iterator[Finding]:
             "Start `copilot` here and trust the folder for future sessions, or give "
             "`copilot -p` the option --trust-folder.",
         )
-    if not any(entries_in(read_config(f"{top}/.claude/{name}")) for name in SETTINGS_FILES):
+    if not any(map(entries_in, shared_settings(locations))):
         yield warning(
             "Copilot CLI is unguarded here: of Claude Code's hooks it runs only those at the top "
             "of the repository.",

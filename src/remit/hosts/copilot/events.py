@@ -42,11 +42,8 @@ def read_event(given: object, servers: Servers) -> Event:
             return events.CallFailed(call, text(payload, "error"), **common)
         case "SessionStart":
             return events.SessionStarted(**common)
-        case "UserPromptSubmit" if payload.get("agent_id") is None:
-            prompt = text(payload, "prompt")
-            if prompt.startswith("<system_notification>"):  # which names an agent, but not by id
-                return events.TasksFinished([], **common)
-            return events.UserPrompted(prompt, **common)
+        case "UserPromptSubmit" if _is_users(payload):
+            return events.UserPrompted(text(payload, "prompt"), **common)
         case "SubagentStart":
             return events.AgentStarted(**common)
         case "SubagentStop":
@@ -67,6 +64,12 @@ def _caller(payload: Json) -> Caller:
     if agent_id is None:
         return Caller()
     return Caller(Identity.TYPE, agent_id, text(payload, "agent_type"))
+
+
+def _is_users(payload: Json) -> bool:
+    """An agent's task is a prompt too. So is the news of its end, and that takes no context."""
+    is_news = text(payload, "prompt").startswith("<system_notification>")
+    return payload.get("agent_id") is None and not is_news
 
 
 def _tool_call(payload: Json, common: Json, servers: Servers) -> ToolCall:

@@ -4,6 +4,7 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 
+from remit.base import processes
 from remit.base.paths import is_within
 from remit.hosts.common.hook_line import ENTRY_VARIABLE
 from remit.hosts.common.locations import locate_from
@@ -38,6 +39,7 @@ class Copilot(Host):
         context_limit=10_000,
         effort_field=events.EFFORT_FIELD,
         announces_agents=False,
+        shows_notices_alone=True,
     )
     placements = Placements()
 
@@ -66,6 +68,13 @@ class Copilot(Host):
     def transcripts(self) -> Transcripts:
         return Transcripts(self._home)
 
+    @cached_property
+    def is_headless(self) -> bool:
+        """Under `-p`. A version 1 line does not name the client's process."""
+        client = self.environment.get("REMIT_CLIENT_PID", "")
+        words = processes.arguments(int(client)) if client.isdecimal() else []
+        return any(word.partition("=")[0] in ("-p", "--prompt") for word in words)
+
     @property
     def reports_call_ends(self) -> bool:
         return ENTRY_VARIABLE in self.environment
@@ -77,7 +86,7 @@ class Copilot(Host):
         return events.imagined_call(tool, tool_input, agent_type, folder)
 
     def steps(self, call: ToolCall) -> list[Step]:
-        return tools.steps_of(call, self._folder(call), self.environment)
+        return tools.steps_of(call, self._folder(call), self.locations, self.environment)
 
     def edits(self, call: ToolCall) -> list[Edit]:
         return tools.edits(call, self._folder(call))

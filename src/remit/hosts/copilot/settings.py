@@ -3,7 +3,7 @@
 import json
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from remit.base.files import read_text
 from remit.base.repository import ancestors
@@ -38,6 +38,12 @@ def read_config(path: str) -> Json:
     except (OSError, ValueError, RecursionError):
         return {}
     return found if isinstance(found, dict) else {}
+
+
+def shared_settings(locations: Locations) -> Iterator[Json]:
+    """Those of Claude Code's whose hooks it runs."""
+    for name in SETTINGS_FILES:
+        yield read_config(f"{project_folders(locations)[-1]}/.claude/{name}")
 
 
 def mcp_servers(locations: Locations, home: str) -> list[str]:

@@ -7,13 +7,16 @@ from functools import partial
 from remit.hosts import mcp
 from remit.hosts.common import patches
 from remit.hosts.common.file_tools import search_effects, with_line_ends_of
+from remit.hosts.common.installs import registered_installs
 from remit.hosts.common.payloads import required, text
 from remit.hosts.copilot.definitions import DEFAULT_AGENT
 from remit.hosts.copilot.events import EFFORT_FIELD, PATCH_FIELD, SHELL_TOOL, SPAWN_TOOL
+from remit.hosts.copilot.settings import shared_settings
 from remit.model import effects
 from remit.model.edits import Edit
 from remit.model.effects import Effect, Manner, Step
 from remit.model.events import Json, Spawn, ToolCall
+from remit.model.locations import Locations
 from remit.shell import analyse
 
 # They change only the conversation. `sql` has a database of the session's, and attaches no other.
@@ -31,10 +34,13 @@ _LOOKUPS = (  # of `lsp`, which can also rename
 )  # fmt: skip
 
 
-def steps_of(call: ToolCall, folder: str, environment: Mapping[str, str]) -> list[Step]:
-    if call.tool == SHELL_TOOL:
-        return analyse(required(call.input, "command"), folder, environment)
-    return [Step(effects=_effects(call, folder))]
+def steps_of(
+    call: ToolCall, folder: str, locations: Locations, environment: Mapping[str, str]
+) -> list[Step]:
+    if call.tool != SHELL_TOOL:
+        return [Step(effects=_effects(call, folder))]
+    installs = partial(registered_installs, shared_settings(locations), environment)
+    return analyse(required(call.input, "command"), folder, environment, installs=installs)
 
 
 def edits(call: ToolCall, folder: str) -> list[Edit]:
