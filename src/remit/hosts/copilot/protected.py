@@ -8,11 +8,13 @@ from remit.model.locations import Locations
 from remit.model.protected import Protected
 
 # In any folder called `.github`. An extension can register hooks and agents.
-PROJECT_FILES: tuple[str, ...] = ("agents", "allowed_models.txt", "copilot", "extensions", "hooks")
+PROJECT_FILES: tuple[str, ...] = (
+    "agents", "allowed_models.txt", "copilot", "extensions", "hooks", "lsp.json", "mcp.json",
+)  # fmt: skip
 # In any folder called `.copilot`, and in Copilot's home.
 USER_FILES: tuple[str, ...] = (
-    "agents", "config.json", "extensions", "hooks", "installed-plugins", "mcp-config.json",
-    "permissions-config.json", "settings.json",
+    "agents", "config.json", "extensions", "hooks", "installed-plugins", "lsp-config.json",
+    "mcp-config.json", "permissions-config.json", "settings.json",
 )  # fmt: skip
 
 

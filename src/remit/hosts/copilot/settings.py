@@ -14,7 +14,7 @@ from remit.model.locations import Locations
 MANAGED_FOLDER = "/etc/github-copilot"
 SETTINGS_FILES = ("settings.json", "settings.local.json")
 
-_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+")|//.*')
+_STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*')
 
 
 def copilot_home(locations: Locations, environment: Mapping[str, str]) -> str:
