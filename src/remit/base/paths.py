@@ -32,7 +32,7 @@ def names_below(folder: str, path: str) -> list[str] | None:
 
 
 def is_within(folder: str, path: str) -> bool:
-    return names_below(folder, path) is not None
+    return path == folder or path.startswith(folder.rstrip("/") + "/")
 
 
 def root_holding(root: str, path: str) -> str:

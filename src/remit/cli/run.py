@@ -3,29 +3,22 @@
 import os
 import subprocess
 import sys
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from remit.base.errors import RemitError
 from remit.base.text import printable
 from remit.hosts import sandboxing
 from remit.sandbox import signals
 from remit.sandbox.confined import current_folder, run_plan
-from remit.sandbox.options import USAGE, parse_run_options
-from remit.sandbox.plan import make_plan
+from remit.sandbox.options import USAGE, RunOptions, parse_run_options
+from remit.sandbox.plan import Plan, make_plan, make_role_plan
 
 ERROR, INTERRUPTED = 2, 130
 
 
 def main(arguments: list[str]) -> int:
-    return finish(partial(_run, arguments))
-
-
-def finish(run: Callable[[], int]) -> int:
-    """The exit code for a run's outcome, or for its failure."""
     try:
-        outcome = run()
+        outcome = _run(arguments)
     except (RemitError, OSError) as error:
         say(str(error))
         return ERROR
@@ -41,12 +34,18 @@ def _run(arguments: list[str]) -> int:
         raise RemitError(f"{error}. Usage: {USAGE}") from None
     if options.help:  # only this needs Typer
         return subprocess.call([sys.executable, "-P", "-m", "remit.cli.run_help"])
-    command = arguments[options.start :]
-    if options.role:
-        module = [sys.executable, "-P", "-m", "remit.cli.run_as"]
-        os.execv(sys.executable, [*module, options.role[1], *command])
+    plan = _plan(arguments[options.start :], options)
+    return run_plan(plan, sandboxing.enclosing_sandbox(os.environ), say).exit
+
+
+def _plan(command: list[str], options: RunOptions) -> Plan:
     folder = current_folder()
-    plan = make_plan(
+    if options.role:
+        # Loading the policy and the guards takes as long as all the rest of a run.
+        from remit.cli.run_as import limits_of  # noqa: PLC0415
+
+        return make_role_plan(command, folder, os.environ, limits_of(options.role[1], folder, say))
+    return make_plan(
         command,
         folder,
         os.environ,
@@ -54,7 +53,6 @@ def _run(arguments: list[str]) -> int:
         writes=[path for _, path in options.writes if path],
         network=options.network is not None,
     )
-    return run_plan(plan, sandboxing.enclosing_sandbox(os.environ), say).exit
 
 
 def say(message: str) -> None:

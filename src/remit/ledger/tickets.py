@@ -20,7 +20,7 @@ from remit.base import folders
 from remit.ledger.notes import Note
 from remit.ledger.session import Session
 from remit.sandbox.limits import Limits
-from remit.sandbox.runner import RunReport
+from remit.sandbox.report import RunReport
 
 REFUSED = 125  # the exit code of a command that the shell would not start
 

@@ -7,7 +7,7 @@ from remit.base.errors import RemitError
 from remit.sandbox import runner, status
 from remit.sandbox.limits import Limits
 from remit.sandbox.plan import Plan, make_role_plan
-from remit.sandbox.runner import RunReport
+from remit.sandbox.report import RunReport
 
 
 def run_confined(

@@ -43,7 +43,7 @@ class CopyBack(Struct):
 
     def run(self) -> None:
         # All is looked at before anything is written, since writing renews the real ctimes.
-        changes = [change for change in self._lasting() if not self._is_settled(change)]
+        changes = list(self._to_apply())
         self.contested = {change.path for change in changes if self.overlay.is_contested(change)}
         removals = [change for change in reversed(changes) if not change.inside]
         self.removes_files = any(
@@ -64,12 +64,12 @@ class CopyBack(Struct):
                 with self._attempt(change):
                     self._set_mode(change)
 
-    def _lasting(self) -> Iterator[Change]:
+    def _to_apply(self) -> Iterator[Change]:
         overlay = self.overlay
         for layer in overlay.layers:
             if overlay.is_near_kept(layer.top):
                 for change in overlay.changes(layer, lambda one: overlay.is_near_kept(one.path)):
-                    if is_copied_back(change, overlay, self.plan):
+                    if not self._is_settled(change) and is_copied_back(change, overlay, self.plan):
                         yield change
 
     def _is_settled(self, change: Change) -> bool:

@@ -56,6 +56,7 @@ class Plan(Struct, frozen=True, kw_only=True):
     protected: Protected
     protected_paths: list[str]  # both as spelled and as resolved
     landmarks: frozenset[str]  # the `.git` entries and settings folders that the survey met
+    surveyed: frozenset[str] = frozenset()  # the folders that it read in the written paths
     unset: list[str] = []  # the secret variables that are left out of `environment`
 
     for_role: bool = False  # only then are the rest filled in
@@ -281,6 +282,7 @@ def _surveyed(plan: Plan, surroundings: Surroundings, secrets: list[PathRules]) 
     survey = Survey(frozenset({".git", *plan.protected.by_name}), secrets, checkout)
     survey.add_fixed_places(plan.folder)
     survey.search([*plan.writes, *plan.sifted], WRITTEN_ENTRIES)
+    surveyed = frozenset(survey.searched)
     survey.search([plan.folder, plan.project], PROJECT_ENTRIES)
     survey.search([plan.home, *filter(os.path.isdir, plan.inputs)], OTHER_ENTRIES)
     survey.search(plan.scratch.folders if plan.scratch else [], OTHER_ENTRIES)
@@ -289,7 +291,10 @@ def _surveyed(plan: Plan, surroundings: Surroundings, secrets: list[PathRules]) 
     for path in plan.inputs:
         survey.add_if_secret(path)
     plan = replace(
-        plan, secrets=frozenset(_outermost(survey.secrets)), landmarks=frozenset(survey.landmarks)
+        plan,
+        secrets=frozenset(_outermost(survey.secrets)),
+        landmarks=frozenset(survey.landmarks),
+        surveyed=surveyed,
     )
     if plan.is_secret(plan.folder):
         raise RemitError(f"the current folder, {printable(plan.folder)}, is hidden as a secret")

@@ -5,8 +5,6 @@ import time
 from collections.abc import Callable
 from contextlib import ExitStack, suppress
 
-from msgspec import Struct
-
 from remit.sandbox import aftermath, new_settings, seatbelt
 from remit.sandbox.backend import Backend
 from remit.sandbox.bubblewrap import backend as bubblewrap
@@ -14,6 +12,7 @@ from remit.sandbox.discovery import Kind, Program
 from remit.sandbox.landlock import backend as landlock
 from remit.sandbox.overlay import Overlay
 from remit.sandbox.plan import Plan
+from remit.sandbox.report import RunReport
 from remit.sandbox.signals import relay_signals
 
 BACKENDS: dict[Kind, Backend] = {
@@ -23,18 +22,6 @@ BACKENDS: dict[Kind, Backend] = {
 }
 
 _NOT_ALL_KEPT = 2  # the exit code, if the command itself succeeded
-
-
-class RunReport(Struct, kw_only=True):
-    """How a run ended, and what about the sandbox may explain that."""
-
-    exit: int  # the command's code, or minus the signal if one that was passed on ended it
-    discarded: str = ""  # a sentence that names the project's changes that did not last
-    notes: list[str] = []  # all else that the user is told
-    hidden: list[str] = []  # the secret files and folders
-    unset: list[str] = []  # the secret variables
-    network: bool = False  # if not, the machine's was closed
-    discards: bool = False  # if not, a write to the project that cannot last failed instead
 
 
 def run(program: Program, plan: Plan, *, overlays: bool, say: Callable[[str], None]) -> RunReport:

@@ -7,7 +7,7 @@ from remit.guards.confinement.rule import Need
 from remit.guards.origins import as_written
 from remit.model.locations import Locations
 from remit.model.roles import Role
-from remit.sandbox.runner import RunReport
+from remit.sandbox.report import RunReport
 
 _MOST_NAMED = 5
 _NEEDS = {
