@@ -265,3 +265,15 @@ def test_undoing_one_of_three_agents_leaves_what_the_others_alone_would_have_mad
         assert tree(team) == expected
         succeeds("apply", agent)
         assert tree(team) == whole
+
+
+@pytest.mark.parametrize("command", ["diff", "undo"])
+def test_from_another_folder_the_agents_own_project_says_what_is_secret(
+    team, command, tmp_path, monkeypatch
+):
+    team.guard.policy('[agent.worker]\naccess = "worker"\nsecrets = ["live.yml"]')
+    team.begin("one", "Bash", {"command": "python3 tool.py"})
+    team.shell("echo hunter2 > live.yml; echo text > new")
+    monkeypatch.chdir(tmp_path)
+    remit(command, "one")
+    assert list(team.changed("one")) == ["new"]

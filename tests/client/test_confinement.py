@@ -48,7 +48,7 @@ def test_a_reviewer_allowed_only_pytest_runs_it_while_main_sends_the_same_text(w
     workspace.write("test_messy.py", "import tempfile\n" + test)
     workspace.guard(READERS)
     before = made(workspace)
-    run = together(2, bash("pytest -q -p no:cacheprovider 2>/dev/null"))
+    run = together(2, bash("CI=1 pytest -q -p no:cacheprovider 2>/dev/null"))
     result = workspace.run(
         [spawn("reviewer", run_in_background=True), run],
         {"reviewer": [run]},
@@ -148,11 +148,18 @@ def test_every_kind_of_agent_is_confined_and_a_worker_keeps_its_own_paths(worksp
         spawn("parent"),
         spawn("apart", isolation="worktree"),
         spawn("builder", subagent_type="builder"),
+        spawn("fork", subagent_type="fork"),
         call("Workflow", script=script),
     ]
-    scripts = {name: [bash(f"./mess {name}")] for name in ("nested", "apart", "flow", "builder")}
+    scripts = {
+        name: [bash(f"./mess {name}")] for name in ("nested", "apart", "flow", "fork", "builder")
+    }
     scripts["builder"].append(bash("git ls-files | xargs sed -i 's/old\\|Sample/edited/'"))
-    result = workspace.run(main, scripts | {"parent": [spawn("nested")]})
+    result = workspace.run(
+        main,
+        scripts | {"parent": [spawn("nested")]},
+        environment={"CLAUDE_CODE_FORK_SUBAGENT": "1"},
+    )
     for name in scripts:
         assert result.outcomes(name)[0].text.strip() == "new", name
         assert "discarded: README.md" in told(result, name)

@@ -6,6 +6,7 @@ import threading
 import pytest
 
 from remit.probe import bash, call, marker, spawn
+from remit.sandbox import status
 from tests.client.steps import DENIAL, NESTING, define, denied, made, write
 
 TRY = [bash("touch changed"), bash("git log --oneline")]
@@ -95,8 +96,9 @@ def test_a_teammate_has_the_role_of_its_type_whatever_its_name(workspace, mode):
     second = spawn("writer", name="reviewer", subagent_type="implementer", run_in_background=None)
     main = [first, after([first_is_up], second), after([reported], "Both have reported.")]
     report = after([reported], "My report.")
+    workspace.write("mess", "#!/bin/sh\ntouch junk\n")
     scripts = {
-        "impostor": [after([first_is_up, both_are_up], TRY[0]), TRY[1], report],
+        "impostor": [after([first_is_up, both_are_up], TRY[0]), TRY[1], bash("./mess"), report],
         "writer": [after([both_are_up], write(workspace, "written")), report],
     }
     options = {"arguments": ["--teammate-mode", mode], "capture": ["SessionStart", "PostToolUse"]}
@@ -104,7 +106,9 @@ def test_a_teammate_has_the_role_of_its_type_whatever_its_name(workspace, mode):
     statuses = [one["tool_response"]["status"] for one in result.events("PostToolUse", "Agent")]
     assert statuses == ["teammate_spawned"] * 2
     assert len(result.events("SessionStart")) == (3 if mode == "tmux" else 1)
-    assert made(workspace) == {"written"}
-    assert denied(result, "impostor") == [True, False]
+    assert made(workspace) == {"written", "mess"}
+    assert denied(result, "impostor")[:2] == [True, False]
+    if status.backend().overlays:  # its unproven command is confined
+        assert "discarded: junk" in result.requests_of("impostor")[-1].text
     assert "with read-only access" in result.requests_of("impostor")[0].text
     assert "with worker access" in result.requests_of("writer")[0].text

@@ -1,11 +1,14 @@
 """The plan, which needs no backend."""
 
+import subprocess
+
 import pytest
 
 from remit.base.errors import RemitError
 from remit.model.protected import Protected
 from remit.sandbox.limits import Surroundings
 from remit.sandbox.plan import make_plan
+from tests.guarding import write
 from tests.sandbox.machine import plan_for
 
 
@@ -39,3 +42,10 @@ def test_empty_folders_that_another_sandbox_mounts_on_mark_no_project(tmp_path, 
     for name in ("outer/.git", "outer/.claude", "outer/notes"):
         (tmp_path / name).mkdir(parents=True)
     assert plan_for(tmp_path / "outer/notes").project == str(tmp_path / "outer/notes")
+
+
+def test_in_a_nested_worktree_the_secrets_of_the_checkout_around_it_are_hidden(project):
+    commit = "git -c user.name=T -c user.email=t@example.com commit --allow-empty -qm first"
+    subprocess.run(f"{commit} && git worktree add -q inner", shell=True, check=True)
+    secret = write(project / "services/api/.env")
+    assert str(secret) in plan_for(project / "inner").secrets

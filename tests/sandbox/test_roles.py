@@ -79,3 +79,13 @@ def test_a_cache_that_is_moved_to_the_temp_folder_does_not_last(machine, backend
     done = machine.run("mkdir $CARGO_TARGET_DIR && echo $CARGO_TARGET_DIR", "--as=reviewer")
     assert done.returncode == 0, done.stderr
     assert not Path(done.stdout.strip()).exists()
+
+
+def test_settings_that_appear_in_shared_scratch_during_a_run_are_left_alone(machine, elsewhere):
+    machine.use_landlock()
+    machine.write(".claude/remit.toml", POLICY)
+    machine.environment["TMPDIR"] = str(elsewhere)
+    machine.bare(f"mkdir {elsewhere}/clone", check=True)
+    script = f"cd {elsewhere}/clone; mkdir .claude; touch .claude/settings.json"
+    assert machine.run(script, "--as=coder").returncode == 0
+    assert (elsewhere / "clone/.claude/settings.json").exists()

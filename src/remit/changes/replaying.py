@@ -32,8 +32,9 @@ def catch_up(record: Record, agent_id: str, scope: Scope) -> Agent:
     return record.agent(agent_id)
 
 
-def replay(start: str, named: Sequence[str], scope: Scope, *, is_undo: bool) -> Outcome:
-    record, agent = search.find_agent(start)
+def replay(
+    record: Record, agent: Agent, named: Sequence[str], scope: Scope, *, is_undo: bool
+) -> Outcome:
     with record.session.lock("replay.lock", math.inf):
         _settle(record, record.agent(agent.id))
         agent = catch_up(record, agent.id, scope)

@@ -1,6 +1,7 @@
 """What `diff`, `undo` and `apply` share."""
 
 import os
+from contextlib import chdir
 from typing import Annotated
 
 import typer
@@ -11,7 +12,7 @@ from remit.cli.columns import counted
 from remit.cli.output import console, errors, warn
 from remit.guards.changes.reach import Scope
 from remit.guards.context import Context
-from remit.hosts.detection import detect
+from remit.hosts.detection import detect_detached
 from remit.ledger.changes import search
 from remit.ledger.changes.record import Agent
 
@@ -22,8 +23,10 @@ Paths = Annotated[
 INCOMPLETE = "Some of this agent's changes may be missing from the record."
 
 
-def scope() -> Scope:
-    return Scope(Context.load(detect(os.environ)))
+def scope_of(agent: Agent) -> Scope:
+    """With the secrets of the agent's own project, wherever the command is run from."""
+    with chdir(agent.root if os.path.isdir(agent.root) else "."):
+        return Scope(Context.load(detect_detached(os.environ)))
 
 
 def near(path: str) -> str:
@@ -33,7 +36,8 @@ def near(path: str) -> str:
 
 def replay(start: str, paths: list[str] | None, *, is_undo: bool) -> None:
     named = search.resolved(os.path.join(os.getcwd(), path) for path in paths or ())
-    outcome = replaying.replay(start, named, scope(), is_undo=is_undo)
+    record, agent = search.find_agent(start)
+    outcome = replaying.replay(record, agent, named, scope_of(agent), is_undo=is_undo)
     agent, swaps = outcome.agent, outcome.plan.swaps
     if outcome.plan.obstacles:
         _explain(outcome.plan, agent)

@@ -69,7 +69,7 @@ def _awaits_a_shell(session: Session) -> bool:
 
 def run(session: Session, shell: str, text: str) -> int:
     # The longest first, since one command can end in the signature of another.
-    for ticket in sorted(tickets.book(session).read().confining, key=lambda one: -len(one.command)):
+    for ticket in tickets.book(session).read().confining:
         if ticket.terms and (script := sandboxing.read_script(text, ticket.command)):
             break
     else:

@@ -13,8 +13,9 @@ from remit.base.errors import RemitError
 from remit.base.text import printable
 from remit.changes.patch import base_of, patch_of
 from remit.changes.replaying import catch_up
-from remit.cli.changed_files import INCOMPLETE, near, scope
+from remit.cli.changed_files import INCOMPLETE, near, scope_of
 from remit.cli.output import console, print_json
+from remit.hosts.detection import detect
 from remit.ledger.changes import search
 from remit.ledger.changes.record import Agent, ChangedFile, Kind
 from remit.model.events import Json
@@ -30,11 +31,11 @@ def diff(
 ) -> None:
     """Show an agent's changes as a patch, or list the latest session's agents and files."""
     if agent is None:
-        _list(search.latest_agents(scope().context.locations.root), as_json)
+        _list(search.latest_agents(detect(os.environ).locations.root), as_json)
         return
     record, found = search.find_agent(agent)
     with suppress(OSError):  # as in the sandbox, where the record can only be read
-        found = catch_up(record, found.id, scope())
+        found = catch_up(record, found.id, scope_of(found))
     try:
         patch = patch_of(found, record.store)
     except (FileNotFoundError, zlib.error) as error:

@@ -5,6 +5,7 @@ confined leaves a run file, which is the proof that it did, and at its end holds
 """
 
 import fcntl
+import glob
 import json
 import os
 from collections.abc import Iterator
@@ -78,7 +79,9 @@ class Book(Struct, omit_defaults=True):
 
     @property
     def confining(self) -> list[Ticket]:
-        return [ticket for ticket in self.tickets if ticket.terms]
+        """The longest command first."""
+        found = (ticket for ticket in self.tickets if ticket.terms)
+        return sorted(found, key=lambda ticket: -len(ticket.command))
 
     def pool_size(self, pool: str) -> int:
         return sum(ticket.pool == pool for ticket in self.tickets)
@@ -108,6 +111,8 @@ class Runs:
     def __init__(self, session: Session, pool: str) -> None:
         self._folder = Path(session.folder, "runs")
         self._pool = pool
+        # With its process id, the mark of a shell that has found its ticket, but has no run yet.
+        self.found = f"{session.folder}/found-{pool}."
 
     @contextmanager
     def start(self) -> Iterator[BinaryIO]:
@@ -116,10 +121,18 @@ class Runs:
         with draft.open("xb") as file:
             fcntl.flock(file, fcntl.LOCK_EX)
             draft.rename(self._folder / f"{self._pool}.{draft.name}")
+            Path(f"{self.found}{os.getpid()}").unlink(missing_ok=True)
             yield file
 
     def started(self) -> list[Path]:
         return list(self._folder.glob(f"{self._pool}.*"))
+
+    def take_unstarted(self) -> bool:
+        """Whether a shell found its ticket and got no further. Its mark is removed."""
+        for mark in glob.glob(glob.escape(self.found) + "*")[:1]:
+            Path(mark).unlink(missing_ok=True)
+            return True
+        return False
 
     def take(self, *, or_running: bool = False) -> bytes | None:
         """Removes the run that ended first. One that was killed, or still runs, has no report."""

@@ -59,7 +59,7 @@ def kept_paths(plan: Plan) -> list[str]:
 def notes(plan: Plan, backend: str, left_out: Iterable[str] = ()) -> list[str]:
     """`left_out` are written folders that the backend could open only in part."""
     found = [f"the project is read-only in this sandbox: {backend} has no overlays"]
-    if partial := [*left_out, *plan.sifted]:
+    if partial := [one for one in (*left_out, *plan.sifted) if not plan.is_shared_scratch(one)]:
         found.append(
             f"nothing can be added to or removed from {printable(', '.join(partial[:3]))} itself: "
             f"{backend} can open only existing files, and folders in which all may be written"

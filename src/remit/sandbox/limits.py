@@ -27,3 +27,4 @@ class Limits(Struct, frozen=True, kw_only=True):
     scratch: Scratch | None
     caches: str  # the folder for the role's own copies of tools' caches
     scratchpad: str = ""  # the host's folder for this session's notes, where changes last too
+    checkouts: list[str] = []  # those in which the command runs a program, as after a `cd`

@@ -14,6 +14,8 @@ from remit.sandbox.survey import WRITTEN_ENTRIES, Survey
 
 def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
     """Rename each new one that holds protected files, and yield a note for the user."""
+    # In shared scratch, a new one is as likely to be the work of anyone else on the machine.
+    folders = [folder for folder in folders if not plan.is_shared_scratch(folder)]
     # A folder that the survey read, and whose entries are the same, need not be read again.
     below = tuple(f"{folder}/" for folder in folders)
     known = {*folders, *(folder for folder in plan.surveyed if folder.startswith(below))}

@@ -111,6 +111,9 @@ class Plan(Struct, frozen=True, kw_only=True):
         entry = self.scratch and self.scratch.entry_of(path)
         return bool(entry and entry not in self.others_temp and not is_tools_own(entry))
 
+    def is_shared_scratch(self, path: str) -> bool:
+        return bool(self.scratch and self.scratch.is_shared and self.is_scratch(path))
+
     def holds_protected(self, folder: str) -> bool:
         """Whether something below the folder must not be changed or made."""
         return (
@@ -184,7 +187,8 @@ def make_role_plan(
     plan = _outline(
         command, folder, environment, surroundings, limits.network, bool(limits.secrets)
     )
-    places = _places_written(plan, limits.write)
+    nested = [top for top in limits.checkouts if is_within(plan.project, top)]
+    places = _places_written(plan, limits.write, [plan.folder, *nested])
     whole = [
         path
         for path in places
@@ -243,10 +247,13 @@ def _outline(
     )
 
 
-def _places_written(plan: Plan, write: list[PathRules]) -> list[str]:
-    """Where the patterns start. One that starts above the project or home is narrowed to them."""
+def _places_written(plan: Plan, write: list[PathRules], folders: list[str]) -> list[str]:
+    """Where the patterns start, in the checkouts that hold these folders.
+
+    One that starts above the project or home is narrowed to them.
+    """
     places = []
-    for start in (start for rules in write for start in rules.fixed_starts(plan.folder)):
+    for start in (start for rules in write for one in folders for start in rules.fixed_starts(one)):
         real = os.path.realpath(start)
         places += [plan.project, plan.home] if is_within(real, plan.home) else [real]
     return [
@@ -284,9 +291,13 @@ def _surveyed(plan: Plan, surroundings: Surroundings, secrets: list[PathRules]) 
     survey.search([*plan.writes, *plan.sifted], WRITTEN_ENTRIES)
     surveyed = frozenset(survey.searched)
     survey.search([plan.folder, plan.project], PROJECT_ENTRIES)
+    # A linked worktree's secrets are often only in the first checkout, which may lie around it.
+    survey.search(map(os.path.dirname, plan.git_folders[:1]), PROJECT_ENTRIES)
+    if plan.scratch and not plan.scratch.is_shared:  # which may hold a copy of the project
+        survey.search(plan.own_scratch, PROJECT_ENTRIES)
     survey.search([plan.home, *filter(os.path.isdir, plan.inputs)], OTHER_ENTRIES)
     survey.search(plan.scratch.folders if plan.scratch else [], OTHER_ENTRIES)
-    survey.search([surroundings.config, *map(os.path.dirname, plan.git_folders)], 0)
+    survey.search([surroundings.config], 0)
     survey.search(ancestors(plan.folder), 0)  # dotenv libraries look upwards
     for path in plan.inputs:
         survey.add_if_secret(path)

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from remit.base.paths import PathRules
+from remit.base.paths import PathRules, root_holding
 
 # A mount hides one path, so secrets must be found first. These bounds keep the search quick.
 PROJECT_ENTRIES = 15_000
@@ -30,11 +30,12 @@ class Survey(Struct, dict=True):
 
     landmark_names: frozenset[str] = frozenset()
     rules: list[PathRules] = []  # what any of them matches is a secret
-    checkout: str | None = None  # the files that git tracks here are no secrets
+    checkout: str | None = None  # what git tracks here, or in its other worktrees, is no secret
     secrets: set[str] = set()
     landmarks: set[str] = set()
     searched: set[str] = set()
     resolved: dict[str, str] = {}
+    tracked: dict[str, set[str]] = {}  # by the top of each worktree
 
     def search(self, tops: Iterable[str], entries: int) -> None:
         """Look breadth first until about this many entries are seen. The tops are always read."""
@@ -122,20 +123,21 @@ class Survey(Struct, dict=True):
 
     def _is_tracked(self, path: str) -> bool:
         """With a final slash, whether anything below the folder is."""
-        if self.checkout is None or not path.startswith(self.checkout + "/"):
+        top = self.checkout and root_holding(self.checkout, path)
+        if not (top and path.startswith(top + "/")):
             return False
-        name = path[len(self.checkout) + 1 :]
+        if top not in self.tracked:
+            self.tracked[top] = _tracked_files(top)
+        name = path.removeprefix(top + "/")
         if name.endswith("/"):
-            return any(tracked.startswith(name) for tracked in self._tracked)
-        return name in self._tracked
+            return any(tracked.startswith(name) for tracked in self.tracked[top])
+        return name in self.tracked[top]
 
-    @cached_property
-    def _tracked(self) -> set[str]:
-        command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"]
-        try:
-            listed = subprocess.run(
-                command, cwd=self.checkout, stdin=subprocess.DEVNULL, capture_output=True
-            )
-        except OSError:
-            return set()
-        return set(os.fsdecode(listed.stdout).split("\0"))
+
+def _tracked_files(top: str) -> set[str]:
+    command = ["git", "-c", "core.fsmonitor=false", "ls-files", "-z", "--recurse-submodules"]
+    try:
+        listed = subprocess.run(command, cwd=top, stdin=subprocess.DEVNULL, capture_output=True)
+    except OSError:
+        return set()
+    return set(os.fsdecode(listed.stdout).split("\0"))

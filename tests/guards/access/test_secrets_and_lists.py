@@ -110,3 +110,23 @@ def test_deny_commands_wins_and_looks_through_wrappers_and_paths(guard, command,
 def test_deny_commands_finds_options_anywhere_and_takes_the_hosts_colon(guard, command, denied):
     guard.policy('[main]\ndeny_commands = ["git push --force *", "make deploy:*"]')
     assert guard.bash(command, MAIN).denied is denied
+
+
+@pytest.mark.parametrize(
+    ("command", "passes"),
+    [
+        ("cp -r config /tmp/remit-copy", False),
+        ("cp -a . /tmp/remit-copy", False),
+        ("rsync -a config/ other", False),
+        ("mv config other", False),
+        ("cp -r ~ /tmp/remit-copy", False),
+        ("cp -r app /tmp/remit-copy", True),  # a `.env` is a secret wherever it is
+        ("grep -rl old config | xargs sed -i s/old/new/", True),
+    ],
+)
+def test_a_folder_is_not_copied_to_where_a_secret_in_it_could_be_read(guard, home, command, passes):
+    guard.policy('[subagents]\naccess = "worker"\nsecrets = ["config/live.yml"]\n')
+    for path in ("config/live.yml", "app/deep/.env", home / ".aws/credentials"):
+        write(guard.project / path, "text")
+    answer = guard.bash(command)
+    assert answer.silent if passes else "a copy of a secret" in answer.reason

@@ -231,3 +231,43 @@ def test_no_line_is_suggested_that_opens_a_secret_outside_the_project(client, ho
     told = client.call(f"CODE=1 {MESS}").finish().context
     assert "hidden: ~/.ssh" in told
     assert 'secrets = ["!PATH"]' in told
+
+
+def test_an_agent_that_ends_before_its_shell_starts_leaves_anothers_run_alone(client):
+    client.call(MESS, agent_id="stopped")
+    call = client.call(MESS, agent_id="other").run()
+    client.guard.event("SubagentStop", agent_id="stopped")
+    assert "discarded: junk" in call.end().context
+
+
+@pytest.mark.parametrize("response", [{"code": 143}, {"backgroundTaskId": "b1"}])
+def test_a_command_that_is_stopped_while_remit_starts_raises_no_alarm(
+    client, monkeypatch, response
+):
+    monkeypatch.setattr(ticketing, "START_SECONDS", -1)
+    monkeypatch.setattr(gate, "_START", "import os; os.kill(os.getpid(), 15)")
+    assert "stopped while it started" in client.call(MESS).run().end(**response).context
+    assert not has_junk(client)
+    assert client.call(MESS).answer.silent
+
+
+def test_a_readers_copy_of_a_folder_has_its_secret_empty(client, tmp_path):
+    client.guard.policy('version = 1\n[subagents]\nsecrets = ["config/live.yml"]\n')
+    for name in ("live.yml", "test.yml"):
+        write(client.guard.project / "config" / name, "text")
+    client.guard.environment["TMPDIR"] = str(tmp_path)
+    client.call(f"cp -r config {tmp_path}/copy").finish()
+    copies = {file.name: file.read_text() for file in (tmp_path / "copy").iterdir()}
+    assert copies == {"live.yml": "", "test.yml": "text"}
+
+
+def test_a_worker_that_goes_into_a_nested_worktree_keeps_its_paths_there(client):
+    worker = 'access = "worker"\nwrite = ["src/**"]\nunproven = "sandbox"\nsecrets = ["*.key"]'
+    client.guard.policy(f"version = 1\n[subagents]\n{worker}\n")
+    write(client.guard.project / "src/test.key", "tracked")
+    commit = "git -c user.name=T -c user.email=t@example.com commit -qm first"
+    subprocess.run(f"git add . && {commit} && git worktree add -q inner", shell=True, check=True)
+    call = client.call(f"cd inner && {MESS} && sh copy.sh")
+    write(client.guard.project / "inner/copy.sh", "cp src/test.key src/copy")
+    assert "discarded: inner/junk." in call.finish().context
+    assert (client.guard.project / "inner/src/copy").read_text() == "tracked"

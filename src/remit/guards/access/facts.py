@@ -15,6 +15,7 @@ from remit.model.events import Event, Identity
 from remit.model.names import normal_name
 from remit.model.protected import Protected
 from remit.model.roles import Role
+from remit.sandbox.survey import PROJECT_ENTRIES, Survey
 
 _GIT_DATA = ("head", "index", "logs", "modules", "objects", "packed-refs", "refs", "worktrees")
 
@@ -24,16 +25,20 @@ class DiskFacts:
         self._event = event
         self._context = context
         self._where = context.locations
-        self._secrets: dict[Role, paths.PathRules] = {}
 
     def secret_pattern(self, role: Role, path: str) -> str | None:
         if not role.has_secrets:
             return None
-        if role not in self._secrets:
-            root, home = self._where.root, self._where.home
-            self._secrets[role] = paths.PathRules(role.secrets, root, home, forbidding=True)
-        deciding = map(self._secrets[role].deciding, paths.spellings(path))
+        deciding = map(self._secrets(role).deciding, paths.spellings(path))
         return next((found for found in deciding if found and not found.startswith("!")), None)
+
+    def secrets_below(self, role: Role, folder: str) -> list[str]:
+        """As paths from that folder."""
+        top, survey = os.path.realpath(folder), Survey(rules=[self._secrets(role)])
+        survey.add_fixed_places(top)
+        survey.search([top], PROJECT_ENTRIES)
+        below = (paths.names_below(top, path) for path in sorted(survey.secrets))
+        return ["/".join(names) for names in below if names]
 
     def protected_path(self, write: Write, step: Step) -> str | None:
         if write.path is None or self._is_repair(write):
@@ -118,6 +123,9 @@ class DiskFacts:
     @cached_property
     def _protected(self) -> Protected:
         return self._context.protected
+
+    def _secrets(self, role: Role) -> paths.PathRules:
+        return paths.PathRules(role.secrets, self._where.root, self._where.home, forbidding=True)
 
     def _is_scratch(self, role: Role, path: str) -> bool:
         scratch = scratch_for(role, self._context)

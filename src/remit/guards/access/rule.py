@@ -1,6 +1,7 @@
 """Holding a call's effects against a role."""
 
 from collections.abc import Callable, Iterable, Iterator
+from itertools import product
 from typing import Protocol
 
 from msgspec import Struct
@@ -20,6 +21,7 @@ class Facts(Protocol):
     """What only the disk knows. Each is asked for when it is needed, and no sooner."""
 
     def secret_pattern(self, role: Role, path: str) -> str | None: ...
+    def secrets_below(self, role: Role, folder: str) -> list[str]: ...
     def protected_path(self, write: Write, step: Step) -> str | None: ...
     def is_git_data(self, write: Write) -> bool: ...
     def is_writable(self, role: Role, write: Write) -> bool: ...
@@ -78,6 +80,7 @@ def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> I
                 yield Objection("write", role, step, write)
         elif step.has(effects.EntersSandbox):
             kept = [effect for effect in step.effects if isinstance(effect, Write)]
+        yield from _copied_secrets(role, step, facts)
         is_allowed = any(allows(pattern, step.words) for pattern in role.allow_commands)
         found = [(effect, tool_is_allowed) for effect in step.shell_effects]
         found += [(effect, tool_is_allowed or is_allowed) for effect in step.effects]
@@ -86,6 +89,21 @@ def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> I
                 yield objection
     if role.level == 0:
         yield from _writes_through_new_links(role, steps, facts)
+
+
+def _copied_secrets(role: Role, step: Step, facts: Facts) -> Iterator[Objection]:
+    """A secret that is known by its place stops being one when its folder is copied or moved."""
+    if step.sandboxed or not role.has_secrets:
+        return
+    sources = [one.path for one in step.effects if isinstance(one, effects.Read) and one.tree]
+    trees = [one.path for one in step.effects if isinstance(one, Write) and one.tree]
+    targets = [path for path in trees if path and path not in sources]
+    for source in sources if targets else ():
+        for name, target in product(facts.secrets_below(role, source), targets):
+            if not facts.secret_pattern(role, copy := f"{target.rstrip('/')}/{name}"):
+                pattern = facts.secret_pattern(role, f"{source}/{name}")
+                yield Objection("secrets", role, step, Write(copy), pattern)
+                return
 
 
 def _writes_through_new_links(role: Role, steps: list[Step], facts: Facts) -> Iterator[Objection]:

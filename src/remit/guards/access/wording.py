@@ -116,6 +116,8 @@ def _deed(objection: Objection, where: Locations) -> str:
         return "is on a deny list"
     if objection.rule == "protected":
         return f"would change {quoted(where.shown(str(objection.entry)), 200)}"
+    if objection.rule == "secrets" and isinstance(objection.effect, Write):
+        return describe(objection.effect, where) + ", a copy of a secret that could then be read"
     if _is_not_kept(objection):
         return describe(objection.effect, where) + ", which no `--write` keeps"
     return describe(objection.effect, where)
@@ -162,6 +164,8 @@ def _next_step(objection: Objection, hand_over: str, where: Locations, scratch: 
     role, effect = objection.role, objection.effect
     words = objection.step.words if objection.step else []
     match objection.rule, effect:
+        case "secrets", Write():
+            return "Name only the files and folders that you need, and leave that one where it is."
         case "secrets", _:
             return "Go on without it, and name what you needed instead of reading it another way."
         case "forbidden", effects.EntersSandbox():

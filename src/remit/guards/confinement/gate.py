@@ -9,7 +9,7 @@ from pathlib import Path
 from remit.base import folders
 from remit.base.files import replace_file
 from remit.ledger.session import Session
-from remit.ledger.tickets import Book, gate_path
+from remit.ledger.tickets import Book, Runs, gate_path
 
 _SCRIPT = '"${ZSH_EXECUTION_STRING-${BASH_EXECUTION_STRING-}}"'
 # The shell's own path, as PATH may hold another bash by now.
@@ -28,18 +28,20 @@ def publish(
 ) -> None:
     """`is_trial` is for a client on whose version the line has not been seen to match yet."""
 
-    def patterns(confining: bool) -> str:
-        commands = (one.command for one in book.tickets if bool(one.terms) == confining)
-        return "|".join(f"*{shlex.quote(signature(one) + ' ')}*" for one in dict.fromkeys(commands))
+    def pattern(command: str) -> str:
+        return f"*{shlex.quote(signature(command) + ' ')}*"
 
     words = [sys.executable, "-I", "-c", _START, os.path.dirname(folders.PACKAGE)]
     remit = shlex.join([*words, session.folder])
     branches = []
-    if book.confining:  # first, since a command can quote the signature of another
-        branches.append(rf"{patterns(True)}) \exec {remit} run {_SHELL} {_SCRIPT};;")
-    if (bare := patterns(False)) and (book.confining or is_trial):
-        mark = rf"\true 2>/dev/null >| {shlex.quote(str(match_mark(session)))} || \true"
-        branches.append(f"{bare}) {mark if is_trial else ':'};;")
+    # These come first, and the longest first, since a command can quote the signature of another.
+    for command, pool in {one.command: one.pool for one in book.confining}.items():
+        found = _touch(shlex.quote(Runs(session, pool).found) + "$$")
+        branches.append(rf"{pattern(command)}) {found}; \exec {remit} run {_SHELL} {_SCRIPT};;")
+    bare = dict.fromkeys(pattern(one.command) for one in book.tickets if not one.terms)
+    if bare and (book.confining or is_trial):
+        mark = _touch(shlex.quote(str(match_mark(session)))) if is_trial else ":"
+        branches.append(f"{'|'.join(bare)}) {mark};;")
     if book.confining:
         branches.append(f"*) {remit} wait;;")
     if branches:
@@ -47,3 +49,7 @@ def publish(
         replace_file(gate_path(session), os.fsencode(text))
     elif os.path.exists(gate_path(session)) and os.path.getsize(gate_path(session)):
         replace_file(gate_path(session), b"")  # a shell that has just seen it must still find it
+
+
+def _touch(word: str) -> str:
+    return rf"\true 2>/dev/null >| {word} || \true"

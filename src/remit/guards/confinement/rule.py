@@ -53,9 +53,13 @@ class Parts(Struct):
 
 def is_answered(objection: Objection) -> bool:
     """Whether the sandbox holds the role to the rule that made this objection."""
-    effect = objection.effect
-    is_unknown_write = isinstance(effect, effects.Write) and effect.path is None
-    return objection.rule == "unproven" or (objection.rule == "write" and is_unknown_write)
+    match objection.rule, objection.effect:
+        case ("unproven", _) | ("write", effects.Write(None)):
+            return True
+        case "secrets", effects.Write():
+            # The copy of the secret is empty. A writer could put that in the place of the real one.
+            return objection.role.level == 0
+    return False
 
 
 def is_meant_to_last(step: Step) -> bool:

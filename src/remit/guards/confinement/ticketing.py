@@ -70,7 +70,7 @@ class _Clerk(msgspec.Struct):
         )
         terms = None
         if confinement:
-            limits = limits_for(role, self.context, call.folder, call)
+            limits = limits_for(role, self.context, call.folder, call, self.verdict.steps)
             # In the form that it has after storage, so that equal limits compare equal.
             limits = msgspec.convert(json.loads(json.dumps(msgspec.to_builtins(limits))), Limits)
             terms = Terms(
@@ -116,7 +116,8 @@ class _Clerk(msgspec.Struct):
                     if any(call.id == ticket.call_id for call, _ in results):
                         self._close(ticket)
                 case _ if self._is_abandoned(ticket):
-                    Runs(self.session, ticket.pool).take()
+                    if self._has_all_runs(ticket):  # or else the run may be another ticket's
+                        Runs(self.session, ticket.pool).take()
                     self._close(ticket)
 
     def collect_background(self) -> None:
@@ -129,7 +130,7 @@ class _Clerk(msgspec.Struct):
                 if is_late:
                     self._close(ticket)
             # While a run is missing, it may be this ticket's shell that is still to come.
-            elif len(runs.started()) >= self.book.pool_size(ticket.pool):
+            elif self._has_all_runs(ticket):
                 if (result := runs.take()) is not None:
                     self._tell_result(ticket, result)
                     self._close(ticket)
@@ -137,9 +138,7 @@ class _Clerk(msgspec.Struct):
                 self._close(ticket)
             elif is_late and not (ticket.is_given_up or runs.started()):
                 ticket.is_given_up = True
-                self._fall_back(
-                    ticket, wording.escaped(ticket.command, ticket.who, was_refused=False)
-                )
+                self._tell_missing(ticket, was_refused=False)
 
     def deliver(self) -> None:
         event, kept = self.event, []
@@ -188,10 +187,19 @@ class _Clerk(msgspec.Struct):
         if result is not None:
             self._tell_result(ticket, result)
         else:
-            was_refused = exit_code == tickets.REFUSED
-            self._fall_back(
-                ticket, wording.escaped(ticket.command, ticket.who, was_refused=was_refused)
-            )
+            self._tell_missing(ticket, was_refused=exit_code == tickets.REFUSED)
+
+    def _has_all_runs(self, ticket: Ticket) -> bool:
+        return len(Runs(self.session, ticket.pool).started()) >= self.book.pool_size(ticket.pool)
+
+    def _tell_missing(self, ticket: Ticket, *, was_refused: bool) -> None:
+        """The command left no run. If its shell found the ticket, it never ran at all."""
+        if Runs(self.session, ticket.pool).take_unstarted() and not was_refused:
+            text = wording.not_started(ticket.command, "it was stopped while it started")
+            self.book.messages.append(Message(text, Audience.AGENT, ticket.agent_id))
+        else:
+            cause = wording.escaped(ticket.command, ticket.who, was_refused=was_refused)
+            self._fall_back(ticket, cause)
 
     def _close(self, ticket: Ticket) -> None:
         self.book.tickets = [one for one in self.book.tickets if one is not ticket]
