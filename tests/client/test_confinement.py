@@ -161,7 +161,8 @@ def test_every_kind_of_agent_is_confined_and_a_worker_keeps_its_own_paths(worksp
         environment={"CLAUDE_CODE_FORK_SUBAGENT": "1"},
     )
     for name in scripts:
-        assert result.outcomes(name)[0].text.strip() == "new", name
+        first, *_ = (one for one in result.outcomes(name) if one.tool == "Bash")
+        assert first.text.strip() == "new", name
         assert "discarded: README.md" in told(result, name)
     assert made(workspace) == {"src/builder", "src/app.py"}
     assert (workspace.project / "src/app.py").read_text() == "edited\n"
