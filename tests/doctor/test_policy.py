@@ -1,4 +1,8 @@
+from unittest.mock import patch
+
 import pytest
+
+from tests.cli import in_process
 
 
 def define(patient, name, more=""):
@@ -73,3 +77,13 @@ def test_a_policy_above_the_projects_root_is_pointed_out(patient):
     assert patient.passes("policy")
     patient.write("../.claude/remit.toml", "version = 1")
     assert "is not read here" in patient.finding("policy")
+
+
+def test_a_policy_that_is_gone_is_a_fault_until_remit_is_uninstalled(patient):
+    with patch("remit.cli.init.conclude"):
+        in_process.remit("init", "--preset", "orchestrate", check=True)
+    assert patient.passes("policy")
+    (patient.project / ".claude/remit.toml").unlink()
+    assert patient.finding("policy").startswith("fault: The policy .claude/remit.toml is gone")
+    in_process.remit("uninstall", check=True)
+    assert patient.passes("policy")

@@ -46,7 +46,7 @@ def tell_of_change(event: Event, context: Context) -> list[str]:
         return []
     return [
         f"The settings changed, and would switch Remit off. {printable(str(finding))} "
-        "Otherwise that takes effect with their next change, or in a new session."
+        "The change is held back until the next one, or a new session."
     ]
 
 

@@ -97,12 +97,13 @@ class Evidence(Struct):
         callers = {
             name: payload
             for payload in self.result.events("PreToolUse")
-            for name in ("scout-tool.txt", "main.txt")
+            for name in ("scout-tool.txt", "'ls'", "main.txt")
             if name in str(payload["tool_input"])
         }
-        if "scout-tool.txt" not in callers:
+        # No other hook hears of a call that a managed hook has denied.
+        if not (scout := callers.get("scout-tool.txt") or callers.get("'ls'")):
             return "no hook was asked about a subagent's call"
-        if not all(map(callers["scout-tool.txt"].get, ("agent_id", "agent_type"))):
+        if not all(map(scout.get, ("agent_id", "agent_type"))):
             return "a subagent's call came with no agent_id or agent_type"
         if "agent_id" in callers.get("main.txt", {}):
             return "main's call came with an agent_id"
