@@ -105,6 +105,13 @@ def test_the_users_own_command_runs_once_the_confined_one_has_started(client):
     assert client.shell("echo mine").stdout == "mine\n"
 
 
+def test_main_still_works_if_remit_is_removed_while_a_ticket_is_open(client, monkeypatch):
+    monkeypatch.setattr("sys.executable", "/nowhere/python")
+    assert client.call(MESS).run().done.returncode != 0
+    assert has_gate() and not has_junk(client)
+    assert client.shell("echo mine").stdout == "mine\n"
+
+
 def test_a_ticket_ends_with_a_call_that_the_user_stopped(client, home):
     transcript = write(home / "session.jsonl")
     call = client.call(MESS, transcript_path=str(transcript))

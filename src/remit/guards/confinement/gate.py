@@ -9,7 +9,7 @@ from pathlib import Path
 from remit.base import folders
 from remit.base.files import replace_file
 from remit.ledger.session import Session
-from remit.ledger.tickets import Book, Runs, gate_path
+from remit.ledger.tickets import REFUSED, Book, Runs, gate_path
 
 _SCRIPT = '"${ZSH_EXECUTION_STRING-${BASH_EXECUTION_STRING-}}"'
 # The shell's own path, as PATH may hold another bash by now.
@@ -43,7 +43,8 @@ def publish(
         mark = _touch(shlex.quote(str(match_mark(session)))) if is_trial else ":"
         branches.append(f"{'|'.join(bare)}) {mark};;")
     if book.confining:
-        branches.append(f"*) {remit} wait;;")
+        # A Remit that can no longer start never closes its tickets, and main must still work.
+        branches.append(rf"*) {remit} wait || \test $? != {REFUSED};;")
     if branches:
         text = "\n".join([f"case {_SCRIPT} in", *branches, "esac\n"])
         replace_file(gate_path(session), os.fsencode(text))
