@@ -230,7 +230,8 @@ def test_init_fails_beside_a_dead_entry_and_says_how_to_mend_it(remit, home, mon
 
 def test_if_missing_lasts_until_it_is_chosen_again(remit, home):
     def denies_after(*options):
-        assert remit("init", "--scope", "project", *options).returncode == 0
+        done = remit("init", "--scope", "project", *options)
+        assert done.returncode == 0 and "is told to run `pipx install " in done.stdout
         return fallback_of(entry.command for entry in entries_in(read(SHARED))).denies
 
     put_command(home / ".local/bin")

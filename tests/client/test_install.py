@@ -57,6 +57,15 @@ def test_a_half_removed_or_removed_install_denies_subagents_and_spares_main(work
     assert "registered but missing" in told(session(workspace))
 
 
+def test_under_warn_a_teammate_with_no_remit_and_no_shell_for_the_mod_can_work(workspace):
+    workspace.remit("init", "--scope", "project", "--if-missing", "warn")
+    mod = workspace.project / ".claude/skills/remit-project/hooks/mod.js"
+    mod.write_text(mod.read_text().replace('"/bin/sh"', '"/nowhere/sh"'))  # as on Windows
+    scripts = [spawn("scout")], {"scout": [bash("touch sub.txt")]}
+    workspace.run(*scripts, environment={"PATH": "/usr/bin:/bin"})
+    assert (workspace.project / "sub.txt").exists()
+
+
 def test_after_uninstall_a_subagent_writes_again(workspace):
     workspace.guard()
     workspace.remit("uninstall", check=True)

@@ -15,6 +15,11 @@ from remit.doctor.setup import Setup
 from remit.guards.context import Context
 from remit.guards.notices.policy import broken_files, policy_warnings
 from remit.history.presets import compare_presets
+from remit.hosts.common.entries import entries_in
+from remit.hosts.common.fallback import Fallback
+from remit.hosts.common.hook_line import fallback_of
+from remit.hosts.common.settings import read_settings
+from remit.hosts.common.source import install_source
 from remit.hosts.installation import Installation, Sample
 from remit.hosts.past_detection import detect_past
 from remit.hosts.protocol import Host
@@ -23,9 +28,6 @@ from remit.model.findings import Level
 from remit.model.locations import Locations
 
 _SECONDS_FOR_THE_PAST = 3
-_INSTALL_FOR_GOOD = (
-    "Install it with `uv tool install` or `pipx install`, then run `remit init` again."
-)
 
 
 def shown(path: str, locations: Locations) -> str:
@@ -40,6 +42,8 @@ def conclude(installation: Installation, scope: str, settings_path: str) -> None
     for caution in [*broken_files(context), *map(str, policy_warnings(context)), *cautions]:
         warn(caution)
     look_ahead(context)
+    if scope == "project":
+        console.print(_about_teammates(settings_path))
     console.print(f"It takes effect in new {context.host.traits.name} sessions.")
     console.print("  remit replay    tries this policy on your past sessions")
     console.print("  remit doctor    checks that the guard is really on")
@@ -78,7 +82,7 @@ def _about_install(scope: str, path: str, host: Host) -> list[str]:
             "ignore it. Elsewhere they would deny every subagent: share `--scope project` instead."
         )
     if scope != "project" and identity.is_throwaway(folders.PACKAGE):
-        found.append(f"This Remit runs from a cache that may be cleared. {_INSTALL_FOR_GOOD}")
+        found.append(f"This Remit runs from a cache that may be cleared. {_how_to_install()}")
     if scope == "project" and _is_found_only_while_active(locations):
         found.append(
             f"The hook finds `remit` only while {sys.prefix} is active. For sessions started "
@@ -96,6 +100,15 @@ def _about_install(scope: str, path: str, host: Host) -> list[str]:
     return found
 
 
+def _about_teammates(path: str) -> str:
+    fallback = fallback_of(entry.command for entry in entries_in(read_settings(path)))
+    effect = "denied (`--if-missing warn` spares them)" if fallback.denies else "unguarded"
+    return (
+        f"A teammate who lacks Remit is told to {fallback.how_to_install}. "
+        f"Until then, their subagents are {effect}."
+    )
+
+
 def _is_found_only_while_active(locations: Locations) -> bool:
     own, entries = os.path.dirname(sys.executable), identity.lasting_path(os.environ).split(":")
     others = [entry for entry in entries if entry != own] + [f"{locations.home}/.local/bin"]
@@ -103,10 +116,15 @@ def _is_found_only_while_active(locations: Locations) -> bool:
     return is_active and not identity.find_program("remit", ":".join(others), None)
 
 
+def _how_to_install() -> str:
+    how = Fallback(source=install_source()).how_to_install
+    return f"To install it, {how}, then run `remit init` again."
+
+
 def _how_to_link() -> str:
     scripts = identity.scripts()
     if not scripts or identity.is_throwaway(folders.PACKAGE):
-        return _INSTALL_FOR_GOOD
+        return _how_to_install()
     return f"Run `mkdir -p ~/.local/bin && ln -sf {shell_word(scripts[0])} ~/.local/bin`."
 
 
