@@ -14,8 +14,7 @@ async function ask($, name, fields) {
     ...fields,
   });
   const env = await $.process.hookEnv();
-  const run = $.process.run(["/bin/sh", "-c", COMMAND], { stdin, env });
-  const { stdout } = await run.catch(() => ({ stdout: "" })); // Windows has no /bin/sh
+  const { stdout } = await $.process.run(["/bin/sh", "-c", COMMAND], { stdin, env });
   const answer = JSON.parse(stdout.trim() || "{}");
   if (answer.systemMessage) $.ui.log(answer.systemMessage);
   return answer.hookSpecificOutput ?? {};
