@@ -133,7 +133,7 @@ def _about_switches(setup: Setup) -> list[str]:
     findings += confinement.check_settings(setup)
     wiring = setup.context.host.wiring
     findings += [*wiring.overrulers(), *wiring.old_registrations().values()]
-    return list(map(str, findings))
+    return [str(finding) for finding in findings if finding.level != Level.OK]
 
 
 def _demonstrate(samples: list[Sample], context: Context) -> None:

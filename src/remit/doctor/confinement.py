@@ -54,6 +54,8 @@ def _is_wanted(setup: Setup) -> bool:
 
 def _off(setup: Setup, cause: str, lead: str) -> Finding:
     rule = setup.context.host.shells.permission_rule(f"{spelling(setup.environment)} run")
+    if not rule:  # a host that never confines, so there is nothing to mend
+        return ok(f"Off, because {cause}. Agents are told to use `remit run`.")
     return warning(
         f"Confinement is off, because {cause}.",
         f"{lead}, agents are told to use `remit run`, which prompts unless you allow {rule}.",

@@ -11,6 +11,7 @@ from remit.doctor.setup import Setup
 from remit.guards.notices import vanished
 from remit.guards.notices.policy import broken_files, policy_warnings
 from remit.guards.spend import models
+from remit.hosts.selection import DEFAULT_HOST, hosts_in_use, select_installation
 from remit.model import tiers
 from remit.model.agents import Source
 from remit.model.findings import Finding, fault, ok, warning
@@ -51,7 +52,10 @@ def _out_of_reach(setup: Setup) -> Iterator[Finding]:
 
 
 def check_agent_tables(setup: Setup) -> Iterator[Finding]:
-    known = {normal_name(one.name): one.name for one in setup.context.host.agents.definitions()}
+    """One policy serves every host, and the presets name the default host's agents."""
+    names = sorted({DEFAULT_HOST, *hosts_in_use(setup.environment)})
+    hosts = [setup.context.host, *(select_installation(setup.environment, n).host for n in names)]
+    known = {normal_name(one.name): one.name for host in hosts for one in host.agents.definitions()}
     for layer in setup.context.policy.all_layers:
         for table in layer.agent_tables:
             pattern = normal_name(table)

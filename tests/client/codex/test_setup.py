@@ -92,6 +92,7 @@ def test_the_guard_is_off_until_trusted_and_uninstall_keeps_the_trust_of_others(
     live = remit(codex, "doctor", "--capture", capture)
     assert live.returncode == 0, live.stdout
     assert live.stdout.count("\nheld ") == 6
+    assert "0 faults, 0 warnings" in live.stdout
     assert any(capture.glob("*-PreToolUse-apply_patch-subagent.json"))
     assert not any(API_KEY in file.read_text() for file in capture.iterdir())
 

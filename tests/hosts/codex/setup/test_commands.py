@@ -85,6 +85,15 @@ def test_doctor_checks_both_hosts_and_takes_unknown_trust_for_a_fault(monkeypatc
     assert done.stdout.count("can be written") == 1
 
 
+def test_a_table_for_another_hosts_agent_is_not_taken_for_a_mistake(project, monkeypatch):
+    monkeypatch.setattr(doctor, "CHECKS", {"agents": doctor.CHECKS["agents"]})
+    register("claude")
+    (project / ".claude/remit.toml").write_text("version = 1\n[agent.Explore]\n[agent.explorer]\n")
+    assert "[agent.explorer] in" in remit("doctor").stdout
+    register("codex")
+    assert "0 warnings" in remit("doctor").stdout
+
+
 def test_a_linked_worktree_is_registered_in_the_first_checkout(project, home, monkeypatch):
     commit = "git -c user.name=a -c user.email=a@b commit -q --allow-empty -m a"
     subprocess.run(f"{commit} && git worktree add -q ~/linked", shell=True, check=True)
