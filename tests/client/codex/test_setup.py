@@ -110,7 +110,7 @@ def test_doctor_names_each_way_in_which_codex_skips_a_trusted_hook(codex):
         (config, '"trusted"', '"untrusted"', "does not trust this project"),
         (config, "trusted_hash", "enabled = false\ntrusted_hash", "disabled"),
         (config, "[projects", "features.hooks = false\n[projects", "`[features] hooks = false`"),
-        (config, "[projects", "[[[", "config.toml:1"),
+        (config, "[projects", "[[[", "failed to read configuration layers"),
         (hooks, '"timeout": 60', '"timeout": 61', "changed since you trusted it"),
         (hooks, '"PreToolUse": [', '"PreToolUse": [{"hooks": []},', "skips it for PreToolUse."),
         (hooks, '"SubagentStart": [', '"Other": [', "missing, so Codex skips it for SubagentStart"),

@@ -36,5 +36,5 @@ class Questioner:
 
     def _read(self, client: ClientProcess) -> None:
         *lines, _ = client.output.split(b"\n")
-        messages = (json.loads(line) for line in lines if line.startswith(b'{"id"'))
-        self.replies = {message["id"]: message for message in messages}
+        messages = (json.loads(line) for line in lines if line.startswith(b"{"))
+        self.replies = {one["id"]: one for one in messages if one.get("id") in self._calls}
