@@ -56,10 +56,11 @@ class Campaign:
         os._exit(bool(self.faults))
 
     def noticing(self, boundary):
-        """The hook's error boundary hides a crash. A plain ValueError is its word for bad input."""
+        """The hook's error boundary hides a crash. Bad input is meant to end there."""
 
         def call(error, *rest):
-            if type(error) is not ValueError and error not in self.caught:
+            is_bad_input = type(error) is ValueError or isinstance(error, UnicodeError)
+            if not is_bad_input and error not in self.caught:
                 self.caught.append(error)
             return boundary(error, *rest)
 
