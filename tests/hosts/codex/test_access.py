@@ -74,6 +74,7 @@ def test_every_file_of_a_patch_is_held_against_the_role(codex, lines, is_denied)
         "applypatch <<EOF\n{}\nEOF\n",
         'cd . && apply_patch << "END"\n{}\nEND',
         "apply_patch '{}'",
+        'cd "." && apply_patch <<\\EOF\n{}\nEOF',
         "cat <<'EOF' | apply_patch\n{}\nEOF",
         "apply_patch <<'EOF'\n{}\nEOF\ngit status",
         "bash -c \"apply_patch <<'EOF'\n{}\nEOF\"",
@@ -93,6 +94,7 @@ def test_a_patch_through_the_shell_is_judged_as_its_files(codex, form):
         "apply_patch <<EOF\n" + patch("*** Add File: docs/${NONE:+../}a", "+x") + "\nEOF",
         "apply_patch <<EOF\n" + patch("*** Add File: docs/a", "+\\", "*** Add File: b") + "\nEOF",
         "cd \"$PWD/docs\" && apply_patch <<'EOF'\n" + patch("*** Add File: a", "+x") + "\nEOF",
+        "cd doc? && apply_patch <<'EOF'\n" + patch("*** Add File: a", "+x") + "\nEOF",
         "apply_patch < changes.patch",
     ],
 )

@@ -18,7 +18,11 @@ _SOLE = re.compile(
     r"(?P<patch>\*\*\* Begin Patch\n.*\n\*\*\* End Patch)\n[^\n]+\s*",
     re.DOTALL,
 )
-_EXPANDED_CD = re.compile(r"""\bcd\s(?:"[^"$`\\]*"|'[^']*'|[^"'&;\n$~`\\*?\[{])*+(?![&;\n])""")
+_EXPANDED_CD = re.compile(
+    r"""\bcd\s (?: "[^"$`\\]*" | '[^']*' | [^"'&;\n$~`\\*?\[{] )*  # what stays as it is written
+    (?: [$~`\\*?\[{] | "[^"]*[$`\\] )""",
+    re.VERBOSE,
+)
 _PLAINLY = "Send the patch with the apply_patch tool, or as `apply_patch <<'EOF'` with plain paths."
 
 
