@@ -39,6 +39,6 @@ def try_command(
         specific = answer.get("hookSpecificOutput", {})
         is_denied = specific.get("permissionDecision") == "deny"
     except (ValueError, AttributeError):
-        return Trial(fault="it printed something other than one JSON object")
+        return Trial(fault="it printed something other than one JSON object, or a startup file did")
     reason = specific.get("permissionDecisionReason", "") if is_denied else None
     return Trial(reason, is_missing=MISSING in str(reason or answer.get("systemMessage")))

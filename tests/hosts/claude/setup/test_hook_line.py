@@ -219,7 +219,10 @@ def test_remit_knows_its_own_lines(command, is_ours):
     ("command", "fault"),
     [
         ("echo oh no >&2; exit 3", "it exited with status 3: oh no"),
-        ("echo hello; echo {}", "it printed something other than one JSON object"),
+        (
+            "echo hello; echo {}",
+            "it printed something other than one JSON object, or a startup file did",
+        ),
         ("true", None),
     ],
 )
