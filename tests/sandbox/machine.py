@@ -12,7 +12,7 @@ from remit.base import folders
 from remit.hosts.sandboxing import surroundings
 from remit.sandbox import status
 from remit.sandbox.kernel import landlock
-from remit.sandbox.plan import make_plan
+from remit.sandbox.planning import make_plan
 from tests.sandbox.as_user import NOBODY
 
 REMIT = [sys.executable, "-P", "-m", "remit"]

@@ -7,7 +7,7 @@ import pytest
 from remit.base.errors import RemitError
 from remit.model.protected import Protected
 from remit.sandbox.limits import Surroundings
-from remit.sandbox.plan import make_plan
+from remit.sandbox.planning import make_plan
 from tests.guarding import write
 from tests.sandbox.machine import plan_for
 

@@ -24,6 +24,7 @@ def _dispatch() -> None:
     elif sys.version_info < (3, 11):
         _refuse(f"Python {sys.version.split()[0]} is too old")
     elif command == ["run"] and sys.platform != "win32":
+        gc.set_threshold(100_000)  # as below
         from remit.cli import run
 
         os._exit(run.main(arguments))  # nothing is buffered, and tidying up takes 3 ms

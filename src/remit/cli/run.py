@@ -11,7 +11,8 @@ from remit.hosts import sandboxing
 from remit.sandbox import signals
 from remit.sandbox.confined import current_folder, run_plan
 from remit.sandbox.options import USAGE, RunOptions, parse_run_options
-from remit.sandbox.plan import Plan, make_plan, make_role_plan
+from remit.sandbox.plan import Plan
+from remit.sandbox.planning import make_plan, make_role_plan
 
 ERROR, INTERRUPTED = 2, 130
 

@@ -11,7 +11,7 @@ from remit.model.protected import Protected
 from remit.sandbox import runner
 from remit.sandbox.discovery import Kind, Program
 from remit.sandbox.limits import Surroundings
-from remit.sandbox.plan import make_plan
+from remit.sandbox.planning import make_plan
 from remit.sandbox.trials import TRIALS
 
 _SCRIPT = "echo ran; echo x > canary; echo x > ../canary; chmod 777 .; cat .env"

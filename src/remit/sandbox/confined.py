@@ -1,32 +1,24 @@
-"""Running one command under a role's limits. It loads neither the policy nor the guards."""
+"""Running one command on this machine's backend. It loads neither the policy nor the guards."""
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 
 from remit.base.errors import RemitError
 from remit.sandbox import runner, status
 from remit.sandbox.limits import Limits
-from remit.sandbox.plan import Plan, make_role_plan
+from remit.sandbox.plan import Plan
+from remit.sandbox.planning import make_role_plan
 from remit.sandbox.report import RunReport
 
 
-def run_confined(
-    command: Sequence[str],
-    limits: Limits,
-    *,
-    environment: Mapping[str, str] = os.environ,
-    enclosing: str | None = None,
-    say: Callable[[str], None] = lambda note: None,
-) -> RunReport:
-    """In the current folder, on this process's streams. Raises RemitError or OSError.
-
-    `say` hears each note as it comes.
-    """
-    return run_plan(make_role_plan(command, current_folder(), environment, limits), enclosing, say)
+def run_confined(command: Sequence[str], limits: Limits, *, enclosing: str | None) -> RunReport:
+    """In the current folder, on this process's streams. Raises RemitError or OSError."""
+    plan = make_role_plan(command, current_folder(), os.environ, limits)
+    return run_plan(plan, enclosing, say=lambda _: None)
 
 
 def run_plan(plan: Plan, enclosing: str | None, say: Callable[[str], None]) -> RunReport:
-    """On this machine's backend. `enclosing` names a sandbox that this process is already in."""
+    """`enclosing` names a sandbox that this process is already in. `say` hears each note."""
     backend = status.backend(retry=True, enclosing=enclosing)
     if backend.program is None:
         raise RemitError(

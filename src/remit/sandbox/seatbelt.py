@@ -1,7 +1,6 @@
 """The macOS backend: the fence's plan as a Seatbelt profile."""
 
 import os
-import re
 import signal
 import subprocess
 from collections.abc import Iterable
@@ -49,7 +48,6 @@ _SYSTEM_TEMP_FILES = (
     r"^/private/var/folders/[^/]+/[^/]+/T/tmp\.[A-Za-z0-9]+(/|$)",
 )
 _AS_MISSING = "deny file-read* (with errno ENOENT)"
-_ABSOLUTE_PATH = re.compile(r"(?<![\w.])/[\w@%+./-]{2,400}")
 
 
 class Profile(Struct):
@@ -103,7 +101,7 @@ def _named_new_scratch(plan: Plan) -> list[str]:
     """Only entries that the command names can be told from those that others make meanwhile."""
     if not plan.scratch:
         return []
-    named = {os.path.realpath(one) for word in plan.command for one in _ABSOLUTE_PATH.findall(word)}
+    named = set(map(os.path.realpath, plan.paths_in_command))
     entries = filter(None, map(plan.scratch.entry_of, named))
     return sorted(one for one in entries if not os.path.lexists(one) and plan.lasts(one, True))
 

@@ -47,9 +47,8 @@ def confine(call: ToolCall, verdict: Verdict, context: Context) -> None:
     objections = access.all_objections(role, call, verdict.steps, context)
     if not (objections and all(map(rule.is_answered, objections))):
         return
-    if (context.session and not context.host.shells.is_followed(call)) or readiness.why_off(
-        context
-    ):
+    is_unfollowed = context.session and not context.host.shells.is_followed(call)
+    if is_unfollowed or readiness.why_off(context):
         return
     limits = limits_for(role, context, call.folder, call)
     if _cannot_hold(limits, call.folder, context) or _loses_notes(call, verdict, limits, context):

@@ -63,19 +63,7 @@ class _Clerk(msgspec.Struct):
     session: Session
 
     def open(self, call: ToolCall) -> None:
-        shells, role, confinement = (
-            self.context.host.shells,
-            self.verdict.caller,
-            self.verdict.confinement,
-        )
-        terms = None
-        if confinement:
-            limits = limits_for(role, self.context, call.folder, call, self.verdict.steps)
-            # In the form that it has after storage, so that equal limits compare equal.
-            limits = msgspec.convert(json.loads(json.dumps(msgspec.to_builtins(limits))), Limits)
-            terms = Terms(
-                limits, confinement.inside, confinement.outside, wording.policy_table(role)
-            )
+        shells, role, terms = self.context.host.shells, self.verdict.caller, self._terms(call)
         # The same call comes twice if Remit is registered twice.
         others = [one for one in self.book.tickets if not call.id or one.call_id != call.id]
         command = written = call.command or ""
@@ -167,6 +155,15 @@ class _Clerk(msgspec.Struct):
             mark.unlink()
         is_trial = not readiness.is_trusted(host, host.version)
         gate.publish(self.book, self.session, host.shells.signature, is_trial=is_trial)
+
+    def _terms(self, call: ToolCall) -> Terms | None:
+        role, confinement = self.verdict.caller, self.verdict.confinement
+        if not confinement:
+            return None
+        limits = limits_for(role, self.context, call.folder, call, self.verdict.steps)
+        # In the form that it has after storage, so that equal limits compare equal.
+        limits = msgspec.convert(json.loads(json.dumps(msgspec.to_builtins(limits))), Limits)
+        return Terms(limits, confinement.inside, confinement.outside, wording.policy_table(role))
 
     def _is_abandoned(self, ticket: Ticket) -> bool:
         """The user has stopped the call, or its client has died. Neither ends in an event."""

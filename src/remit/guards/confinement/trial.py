@@ -2,6 +2,7 @@
 
 import os
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from remit.base import globs, paths
@@ -19,36 +20,36 @@ _MOST_WRITES = 12
 _MOST_TRIES = 60
 
 
-class Trial:
+class Trial(Struct):
     """Each line is tried in place of the call's own command."""
 
-    def __init__(self, role: Role, call: ToolCall, context: Context) -> None:
-        self._role = role
-        self._call = call
-        self._context = context
-        self._remit = spelling(context.environment)
+    role: Role
+    call: ToolCall
+    context: Context
 
     def steps(self, line: str) -> list[Step]:
-        return self._context.host.steps(replace(self._call, command=line))
+        return self.context.host.steps(replace(self.call, command=line))
 
     def passes(self, line: str) -> bool:
-        return access.permits(self._role, self._call, self.steps(line), self._context)
+        return access.permits(self.role, self.call, self.steps(line), self.context)
 
     def prefix(self, *, may_move: bool = False, network: bool = False) -> str:
         """If the command `may_move` to another folder, the paths in it are absolute."""
-        return lines.prefix(self._remit, self._writes(may_move), network=network)
+        return lines.prefix(
+            spelling(self.context.environment), self._writes(may_move), network=network
+        )
 
     def _writes(self, may_move: bool) -> list[str]:
         """A worker's `write` as paths, as far as whole files and folders can express it."""
-        if self._role.access == "read-only" or not self._role.can_write:
+        if self.role.access == "read-only" or not self.role.can_write:
             return []
-        where = self._context.locations
-        folder = os.path.realpath(self._call.folder or where.launch)
+        where = self.context.locations
+        folder = os.path.realpath(self.call.folder or where.launch)
         root = paths.root_holding(where.root, folder)
-        patterns = [text for limit in self._role.limits for text in limit.write]
+        patterns = [text for limit in self.role.limits for text in limit.write]
         waiting = [path for text in patterns if (path := _place(text, root, where.home))]
-        protected = surroundings(self._context.environment, folder).protected
-        enclosing = enclosing_sandbox(self._context.environment)
+        protected = surroundings(self.context.environment, folder).protected
+        enclosing = enclosing_sandbox(self.context.environment)
         found: list[str] = []
         for tries, path in enumerate(waiting):
             if tries == _MOST_TRIES or len(found) == _MOST_WRITES:
@@ -57,7 +58,7 @@ class Trial:
                 continue
             if status.cannot_hold([os.path.realpath(path)], protected, enclosing):
                 waiting += sorted(_entries(path), key=os.path.isfile)  # folders matter most
-            elif self.passes(f"{lines.prefix(self._remit, [path])} true"):
+            elif self.passes(f"{lines.prefix(spelling(self.context.environment), [path])} true"):
                 found.append(path)
             else:  # a `!` takes something out
                 waiting += _entries(path)

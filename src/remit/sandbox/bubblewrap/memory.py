@@ -53,10 +53,8 @@ class Memory(Struct):
 
     def overlay_options(self, top: str) -> list[str]:
         self.uppers[top] = self._add_folder(os.stat(top).st_mode)
-        upper, work = (
-            f"{self.folder}/{self.uppers[top]}",
-            f"{self.folder}/{self._add_folder(0o700)}",
-        )
+        upper = f"{self.folder}/{self.uppers[top]}"
+        work = f"{self.folder}/{self._add_folder(0o700)}"
         return ["--overlay-src", top, "--overlay", upper, work, top]
 
     def temp_options(self, path: str, mode: str) -> list[str]:

@@ -64,8 +64,8 @@ class NewScratch(Struct):
 
     def open(self, path: str, flags: int, mode: int, call: Call) -> int | None:
         follows = not flags & (os.O_NOFOLLOW | os.O_EXCL) and os.path.islink(path)
-        with _place(os.path.realpath(path) if follows else path) as place:
-            if not place or self._has_rule(place) or not self.holds(place.path):
+        with self._supervised(os.path.realpath(path) if follows else path) as place:
+            if not place:
                 return None
             if not (os.path.isfile(place.path) or (flags & os.O_CREAT and _is_free(place.path))):
                 return None
@@ -83,22 +83,22 @@ class NewScratch(Struct):
             self.scratch.note_made(list(filter(os.path.lexists, self.entries)))
 
     def _make_folder(self, path: str, mode: int, call: Call) -> int | None:
-        with _place(path) as place:
-            if not place or self._has_rule(place) or not self.holds(place.path):
+        with self._supervised(path) as place:
+            if not place:
                 return None
             os.mkdir(place.name, _masked(mode, call), dir_fd=place.folder)
             return self._note(place)
 
     def _remove(self, path: str, flags: int) -> int | None:
-        with _place(path) as place:
-            if not place or self._has_rule(place) or not self.holds(place.path):
+        with self._supervised(path) as place:
+            if not place:
                 return None
             libc.call("unlinkat", place.folder, os.fsencode(place.name), flags)
             return self._note(place)
 
     def _link(self, path: str, call: Call) -> int | None:
-        with _place(path) as place:
-            if not place or self._has_rule(place) or not self.holds(place.path):
+        with self._supervised(path) as place:
+            if not place:
                 return None
             os.symlink(call.text(0), place.name, dir_fd=place.folder)
             return self._note(place)
@@ -115,6 +115,12 @@ class NewScratch(Struct):
             for place in ours:
                 self._note(place)
             return 0
+
+    @contextmanager
+    def _supervised(self, path: str) -> Iterator[Place | None]:
+        """None if the path is for Landlock to decide."""
+        with _place(path) as place:
+            yield place if place and not self._has_rule(place) and self.holds(place.path) else None
 
     def _may_move(self, path: str) -> bool:
         """A secret below a folder must not get a new path, by which it could be opened."""
