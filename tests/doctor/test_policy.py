@@ -72,10 +72,9 @@ def test_nobody_inherits_a_top_model_from_a_cheaper_main(patient):
     assert patient.passes("tiers")
 
 
-def test_a_policy_above_the_projects_root_is_pointed_out(patient):
-    patient.write(patient.home / ".claude/remit.toml", "version = 1")
-    assert patient.passes("policy")
-    patient.write("../.claude/remit.toml", "version = 1")
+def test_a_policy_above_the_projects_root_is_pointed_out(patient, monkeypatch):
+    patient.policy("")
+    monkeypatch.chdir(patient.write("vendor/.git/HEAD", "").parents[1])
     assert "is not read here" in patient.finding("policy")
 
 

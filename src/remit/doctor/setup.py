@@ -18,7 +18,7 @@ class Setup(Struct, dict=True):
 
     @cached_property
     def context(self) -> Context:
-        return Context.load(self.inspection.host)
+        return trial_context(self.inspection.host)
 
     @property
     def environment(self) -> Mapping[str, str]:
@@ -29,6 +29,6 @@ class Setup(Struct, dict=True):
 
 
 def trial_context(host: Host) -> Context:
-    """For a made-up call or session, which must not leave a last good version of its policy."""
+    """For a check, or a made-up call or session, which must leave no last good policy behind."""
     where = host.locations
     return Context(host, load_policy(where.policy_files, where.managed_policy, remember=False))
