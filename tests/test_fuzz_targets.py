@@ -23,3 +23,17 @@ def test_a_target_accepts_its_first_seeds(make, guard, tmp_path):
     assert target.seeds
     for seed in target.seeds[:5]:
         target.check(seed.encode())
+
+
+@pytest.mark.parametrize(
+    ("make", "line"),
+    [
+        (messages.journal, b"[]"),
+        (messages.journal, b"[" * 5000),
+        (messages.ticket_book, b"[" * 5000),
+        (files.transcripts, rb'{"type": "cost-state", "modelUsage": "\ud800"}'),
+    ],
+    ids=["a list", "a deep entry", "a deep book", "half a character"],
+)
+def test_a_line_of_the_wrong_shape_spoils_nothing_else(make, line, tmp_path):
+    make(tmp_path).check(line)

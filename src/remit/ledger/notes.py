@@ -58,7 +58,7 @@ class Note(Generic[Shape]):
             stored = json.loads(content)
             if stored["version"] == VERSION:
                 return msgspec.convert(stored, self._shape)
-        except (ValueError, TypeError, KeyError):
+        except (ValueError, TypeError, KeyError, RecursionError):
             pass
         self.was_damaged = True
         return self._shape()

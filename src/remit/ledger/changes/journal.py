@@ -132,6 +132,6 @@ class Journal(Struct, frozen=True):
         wanted = b'"path": ' + json.dumps(under)[:-1].encode()
         for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
             if wanted in line or b'"path": ' not in line:
-                with suppress(ValueError, KeyError):
+                with suppress(ValueError, TypeError, KeyError, RecursionError):
                     if (fields := json.loads(line))["version"] == VERSION:
                         yield msgspec.convert(fields, _AnyEntry)

@@ -34,7 +34,7 @@ def billed_in(transcript: Path) -> dict[str, Tally]:
     """By the last such row, which the client writes as a session ends."""
     last = None
     for row in rows(str(transcript), b'"cost-state"', TAIL_BYTES) if transcript.is_file() else ():
-        with suppress(msgspec.ValidationError):
+        with suppress(ValueError):
             last = msgspec.convert(row, _CostRow)
     billed: dict[str, Tally] = defaultdict(Tally)
     for model, usage in last.model_usage.items() if last else ():
