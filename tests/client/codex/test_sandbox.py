@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from remit.probe.codex.steps import bash
+from remit.probe.codex.steps import bash, spawn, wait
 from tests.sandbox.conftest import open_folder
 from tests.sandbox.machine import REMIT, Machine, require_overlays, snapshot
 
@@ -95,3 +95,20 @@ def test_where_nothing_can_be_written_a_command_runs_and_write_is_refused(inside
     assert (done.returncode, done.stdout) == (2, "ran\n"), done.stderr
     assert "cannot write src: it is read-only here already" in done.stderr
     assert snapshot(machine.project) == before
+
+
+def test_the_line_that_a_denial_offers_works_there(codex):
+    codex.guard('version = 1\n[subagents]\naccess = "read-only"\n')
+    codex.write("mess", "#!/bin/sh\ntouch left\necho passed\n")
+
+    def as_offered(request):
+        (line,) = re.findall(r"cannot last: (.* run -- \./mess)", request.text)
+        return bash(line, yield_time_ms=30_000)
+
+    result = codex.run(
+        [spawn("scout"), wait()], {"scout": [bash("./mess"), as_offered]}, capture=()
+    )
+    denied, ran = result.outcomes("scout")
+    assert denied.is_error
+    assert "passed" in ran.text
+    assert not (codex.project / "left").exists()
