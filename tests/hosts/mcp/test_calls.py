@@ -29,7 +29,7 @@ READERS = """
     aws___search_documentation resolve-library-id query-docs get_commit get_workflow_run
     list_releases get_push_rules list_issues_and_comments search_and_fetch check_build_status status
     whoami fetch read_query kubectl_get getHTTPHeaders find_organizations browser_cookie_get
-    get_change_set scan_keys hgetall
+    get_change_set scan_keys hgetall wit_my_work_items database-schema go_symbol_references
 """
 
 WRITERS = """
@@ -40,7 +40,7 @@ WRITERS = """
     frobnicate_status bump_version check_in check_out_docs checkout frobnicate list_delete
     read_write_config git_fetch
     reactions_add usergroups_me list_push list_member_add list_unsubscribe search_template_put
-    get_del explain_sql_statement get_access_to_vercel_url
+    get_del explain_sql_statement get_access_to_vercel_url count_increment search_index_rebuild
 """
 
 
