@@ -15,11 +15,7 @@ from remit.doctor.setup import Setup
 from remit.guards.context import Context
 from remit.guards.notices.policy import broken_files, policy_warnings
 from remit.history.presets import compare_presets
-from remit.hosts.common.entries import entries_in
-from remit.hosts.common.fallback import Fallback
-from remit.hosts.common.hook_line import fallback_of
-from remit.hosts.common.settings import read_settings
-from remit.hosts.common.source import install_source
+from remit.hosts import absence
 from remit.hosts.installation import Installation, Sample
 from remit.hosts.past_detection import detect_past
 from remit.hosts.protocol import Host
@@ -101,7 +97,7 @@ def _about_install(scope: str, path: str, host: Host) -> list[str]:
 
 
 def _about_teammates(path: str) -> str:
-    fallback = fallback_of(entry.command for entry in entries_in(read_settings(path)))
+    fallback = absence.fallback_in(path)
     effect = "denied (`--if-missing warn` spares them)" if fallback.denies else "unguarded"
     return (
         f"A teammate who lacks Remit is told to {fallback.how_to_install}. "
@@ -117,8 +113,7 @@ def _is_found_only_while_active(locations: Locations) -> bool:
 
 
 def _how_to_install() -> str:
-    how = Fallback(source=install_source()).how_to_install
-    return f"To install it, {how}, then run `remit init` again."
+    return f"To install it, {absence.how_to_install()}, then run `remit init` again."
 
 
 def _how_to_link() -> str:
