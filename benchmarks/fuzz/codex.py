@@ -98,7 +98,7 @@ def codex_roles(folder):
 def codex_payloads(folder):
     """The answer is JSON or nothing, and never a plain `allow`."""
     payloads = sorted(DATA.parent.glob("hosts/codex/payloads/*.json"))
-    return hook_target(folder, [path.read_text() for path in payloads], REMIT_HOST="codex")
+    return hook_target(folder, [path.read_text() for path in payloads], REMIT_HOOK_HOST="codex")
 
 
 TARGETS = [codex_patches, codex_patches_applied, codex_roles, codex_payloads]

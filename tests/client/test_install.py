@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from remit import __version__
-from remit.hosts.claude.locations import locate
 from remit.hosts.claude.setup.registration import expected_entries, plugin_entries
+from remit.hosts.common.locations import locate
 from remit.probe import bash, call, spawn
 from tests.hosts.claude.installs import Install, put_command
 from tests.hosts.claude.sample_definitions import definition

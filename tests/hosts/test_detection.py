@@ -1,9 +1,12 @@
 """Which host is calling. VS Code's and Cursor's payloads follow their docs and users' reports."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from remit.hosts.claude.host import ClaudeCode
+from remit.hosts.detection import detect
 from tests.guarding import MAIN
 from tests.hosts.copilot.captured import Copilot
 
@@ -11,6 +14,7 @@ POLICY = '[main]\naccess = "read-only"\n[subagents]\ndefault_model = "haiku"\n'
 CLAUDES = {"CLAUDECODE": "1", "CLAUDE_PID": "1", "AI_AGENT": "claude-code_2-1-358_agent"}
 COPILOTS = {"COPILOT_CLI": "1", "COPILOT_AGENT_SESSION_ID": "s"}
 EDITORS = {"TERM_PROGRAM": "vscode", "VSCODE_PID": "1", "CURSOR_VERSION": "3.18.0"}
+SURROUNDINGS = [EDITORS, COPILOTS, {"COPILOT_PROJECT_DIR": "/other"}, {"REMIT_HOST": "codex"}]
 
 
 def of_vs_code(session):
@@ -55,7 +59,7 @@ def test_an_unsupported_host_gets_one_notice_a_session_and_nothing_else(guard, p
         assert all(answer.silent for answer in rest)
 
 
-@pytest.mark.parametrize("inherited", [EDITORS, COPILOTS, {"COPILOT_PROJECT_DIR": "/other"}])
+@pytest.mark.parametrize("inherited", SURROUNDINGS)
 def test_claude_code_stays_guarded_whatever_it_was_started_from(guard, inherited):
     guard.policy(POLICY)
     guard.environment |= inherited
@@ -67,6 +71,16 @@ def test_claude_code_stays_guarded_whatever_it_was_started_from(guard, inherited
 
 def test_claude_code_stays_guarded_if_it_comes_to_send_a_timestamp(guard):
     assert guard.write("a.txt", timestamp="2026-02-09T10:30:00.000Z").denied
+
+
+@pytest.mark.parametrize("inherited", SURROUNDINGS)
+def test_no_event_of_any_captured_claude_code_is_taken_for_another_hosts(inherited):
+    files = (Path(__file__).parents[1] / "data/payloads").rglob("*.json")
+    payloads = [json.loads(file.read_text()) for file in files]
+    assert len(payloads) > 50
+    of_the_mod = {"hook_event_name": "RemitLaunching", "session_id": "s", "cwd": "/", "spawn": {}}
+    for payload in (of_the_mod, *payloads, *(one | {"timestamp": 1} for one in payloads)):
+        assert isinstance(detect(inherited, payload), ClaudeCode), payload
 
 
 def test_a_tools_input_is_no_evidence_of_a_host(guard):

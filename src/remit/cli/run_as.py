@@ -12,7 +12,7 @@ from remit.sandbox.limits import Limits
 
 
 def limits_of(caller: str, folder: str, say: Callable[[str], None]) -> Limits:
-    context = Context.load(host_of_sandbox(os.environ))
+    context = Context.load(host_of_sandbox(os.environ, caller))
     for problem in broken_files(context):
         say(problem)
     role = context.main_role() if caller == "main" else context.agent_role(caller)

@@ -16,18 +16,20 @@ from remit.model.findings import Finding
 
 USUAL_TRAITS = ClaudeCode.traits  # for `--help`, which is written before any host is detected
 
-# Claude Code sends no `timestamp`. These keep its calls guarded if a later version does.
-_CLAUDES_OWN_KEYS = ("permission_mode", "prompt_id")
-
 
 def detect(environment: Mapping[str, str], payload: object = None) -> Host:
-    """Without a payload, as on the command line, the project is that of the current folder."""
-    if environment.get("REMIT_HOST") == "codex":
+    """Without a payload, as on the command line, the project is that of the current folder.
+
+    The user may have exported REMIT_HOST, so it has no say over a payload. Only Codex's hook line
+    sets REMIT_HOOK_HOST.
+    """
+    chosen = environment.get("REMIT_HOST") if payload is None else None
+    if "codex" in (chosen, environment.get("REMIT_HOOK_HOST")):
         return Codex(environment, payload)
     fields = payload if isinstance(payload, dict) else {}
     if "cursor_version" in fields:
         return Unsupported("Cursor", environment)
-    if "timestamp" not in fields or any(key in fields for key in _CLAUDES_OWN_KEYS):
+    if "timestamp" not in fields or ClaudeCode.has_sent(fields):
         return ClaudeCode(environment, payload)
     if Copilot.has_sent(fields, environment):
         return Copilot(environment, fields)
@@ -36,14 +38,14 @@ def detect(environment: Mapping[str, str], payload: object = None) -> Host:
 
 def detect_detached(environment: Mapping[str, str]) -> Host:
     """The same, but blind to the client that this command may have been run from."""
-    if environment.get("REMIT_HOST") == "codex":
-        return Codex(environment)
-    return ClaudeCode.detached(environment)
+    host = detect(environment)
+    return ClaudeCode.detached(environment) if isinstance(host, ClaudeCode) else host
 
 
-def host_of_sandbox(environment: Mapping[str, str]) -> Host:
-    """Whose agents `remit run --as` knows. It is fixed, or an agent could pick a freer host."""
-    return ClaudeCode.detached(environment)
+def host_of_sandbox(environment: Mapping[str, str], agent_type: str) -> Host:
+    """For `remit run --as`: the first that defines the type, so an agent cannot pick a freer."""
+    hosts = (ClaudeCode.detached(environment), Codex(environment), Copilot(environment))
+    return next((host for host in hosts if host.agents.definition(agent_type)), hosts[0])
 
 
 def check_other_clients(host: Host) -> Iterable[Finding]:

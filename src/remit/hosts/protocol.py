@@ -24,10 +24,10 @@ class Traits(Struct, frozen=True, kw_only=True):
     """A host's own names and limits."""
 
     name: str
-    shell_tool: str
-    command_tools: tuple[str, ...]  # all that can run a shell command
-    command_field: str  # of their input
-    input_example: str  # of some tool, as JSON
+    shell_tool: str = "Bash"
+    command_tools: tuple[str, ...] = ("Bash",)  # all that can run a shell command
+    command_field: str = "command"  # of their input
+    input_example: str = '{"path": "a.txt"}'  # of some tool, as JSON
     spawn_tool: str
     message_tool: str  # by which a teammate reports
     write_tool: str  # gives a file its whole contents
@@ -35,7 +35,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     workflow_agent: str = ""  # the type of a workflow's agent that names none
     own_tiers: tuple[str, ...] = ()  # normal names of types whose model the host picks itself
     settings_editors: tuple[str, ...] = ()  # types that exist to edit protected files
-    context_limit: int  # of a brief, in UTF-16 units
+    context_limit: int = 10_000  # of a brief, in UTF-16 units
     effort_field: str = "effort"  # of the spawn tool
     can_ask: bool = True  # the hook can have the user asked about a call
     # The hook hears when a parent gets its agent's report, and when an agent is resumed. If not,

@@ -6,8 +6,7 @@ import pytest
 from msgspec.structs import astuple
 
 from remit.hosts.claude.events import read_event
-from remit.hosts.claude.locations import locate
-from remit.hosts.claude.tools import steps_of
+from remit.hosts.claude.host import ClaudeCode
 from remit.model import effects
 
 # BUILTIN_TOOL_NAMES of the Agent SDK 0.3.358, less the shells; then others that clients offer.
@@ -25,7 +24,7 @@ LISTED = """
 
 def effects_of(tool, **given):
     call = {"hook_event_name": "PreToolUse", "tool_name": tool, "tool_input": given, "cwd": "/p"}
-    steps = steps_of(read_event(call, {}), locate(os.environ), os.environ)
+    steps = ClaudeCode(os.environ).steps(read_event(call, {}))
     return {(type(effect), astuple(effect)[0]) for step in steps for effect in step.effects}
 
 

@@ -32,7 +32,7 @@ class Codex:
         captured = (PAYLOADS / f"{name}.json").read_text()
         payload = json.loads(captured.replace("/mnt/project", str(self.project)))
         payload |= {"session_id": "s", "tool_use_id": uuid.uuid4().hex, **changes}
-        text = hook.respond(json.dumps(payload).encode(), os.environ | {"REMIT_HOST": "codex"})
+        text = hook.respond(json.dumps(payload).encode(), os.environ | {"REMIT_HOOK_HOST": "codex"})
         whole = json.loads(text or "{}")
         specific = whole.get("hookSpecificOutput", {})
         assert whole.keys() <= KEYS

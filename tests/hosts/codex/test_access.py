@@ -2,6 +2,7 @@
 
 import pytest
 
+from remit.cli.run_as import limits_of
 from tests.guarding import write
 
 READER = '[subagents]\naccess = "read-only"\n'
@@ -120,7 +121,7 @@ def test_only_the_refused_files_of_a_patch_become_a_proposal(codex, remit):
     [
         "bash", "/bin/sh -i", "zsh -l", "bash -s one", "python3", "python3 -", "python -i a.py",
         "node", "env A=1 python3 -u", "uv run python", "bash -c 'cd / && exec bash'",
-        "remit run -- bash", "remit run -- python3",
+        "remit run -- bash", "remit run -- python3", "bash -o vi", "python3 -W ignore",
     ],
 )  # fmt: skip
 def test_a_restricted_agent_starts_no_prompt_though_its_lists_allow_the_program(codex, command):
@@ -135,11 +136,22 @@ def test_a_restricted_agent_starts_no_prompt_though_its_lists_allow_the_program(
         "bash a.sh", "bash -lc ls", "bash --version", "python3 -V", "python3 -m pytest -i",
         "python3 - <<'EOF'\n1\nEOF", "python3 < a.py", "echo 1 | python3", "node --test",
         "uv run python - <<EOF\n1\nEOF", "perl -i -pe 1 a", "python3 -Wignore a.py",
+        "bash -euo pipefail a.sh", "python3 -X dev a.py",
     ],
 )  # fmt: skip
 def test_an_interpreter_that_is_given_its_code_is_no_prompt(codex, command):
     codex.policy(WORKER)
     assert not codex.bash(command)
+
+
+def test_a_reader_reads_codexs_own_skills_and_memories_and_searches_the_web(codex):
+    for command in ("sed -n 1,200p ~/.codex/skills/a/SKILL.md", "rg -n a ~/.codex/memories"):
+        assert not codex.bash(command)
+    for tool in ("memorieslist", "memoriesread", "get_context_remaining", "webrun"):
+        assert not codex.denial(tool, {})
+    assert codex.denial("memoriesadd_ad_hoc_note", {})
+    codex.policy(READER + 'remote = "none"')
+    assert codex.denial("webrun", {"search_query": [{"q": "a"}]})
 
 
 def test_messaging_and_waiting_pass_whatever_the_policy_says(codex):
@@ -232,6 +244,21 @@ def test_a_reader_cannot_borrow_the_writer_that_has_its_name_on_claude_code(code
     assert not codex.bash("remit run --as reviewer -- make", by="reviewer")
     guard.define("reviewer")
     assert codex.bash("remit run --as reviewer -- make", by="reviewer")
+
+
+def test_the_sandbox_holds_an_agent_to_the_definition_of_whichever_host_has_one(codex, guard):
+    codex.policy('[subagents]\naccess = "declared"')
+    codex.role("writer")
+    codex.role("reader", 'sandbox_mode = "read-only"')
+    write(codex.project / ".github/agents/scribe.md", "---\ndescription: d\n---\n")
+    said = []
+    names = ("writer", "default", "scribe", "reader", "explorer")
+    limits = [limits_of(name, str(codex.project), said.append) for name in names]
+    file = str(codex.project / "a.txt")
+    writes = [all(rules.matches(file) for rules in one.write) for one in limits]
+    assert writes == [True, True, True, False, False]
+    assert said == []
+    assert guard.bash("remit run --as writer -- make", "writer").denied  # not Claude Code's
 
 
 def test_a_dollar_limit_says_that_it_does_not_hold(codex):

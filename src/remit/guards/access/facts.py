@@ -108,7 +108,7 @@ class DiskFacts:
         if not (is_own and folder):
             return False
         # It cannot tell which host runs it, and another may declare the same name to be a writer.
-        there = Context(host_of_sandbox(self._context.environment), self._context.policy)
+        there = Context(host_of_sandbox(self._context.environment, name), self._context.policy)
         if own and there.agent_role(name).level > caller.level:
             return False
         folder = os.path.realpath(folder)

@@ -5,9 +5,10 @@ from collections.abc import Mapping
 
 from remit.hosts.claude import launches
 from remit.hosts.claude.callers import DEFAULT_AGENT, caller_of
-from remit.hosts.common.payloads import checked, common_fields, table, text
+from remit.hosts.common.events import call_fields, checked, event_fields, usual_event
+from remit.hosts.common.payloads import table, text
 from remit.model import events
-from remit.model.events import Caller, Event, Identity, Json, ToolCall
+from remit.model.events import Event, Json, ToolCall
 
 # The tools whose ends the hook is sent, as matchers: under version 1, and now.
 SPAWNS = "Agent|Task|Workflow|Skill"
@@ -26,10 +27,8 @@ _TASK_ID = re.compile(r"<task-id>([^<]*)")
 
 def read_event(given: object, environment: Mapping[str, str]) -> Event:
     payload = checked(given)
-    common = common_fields(payload, caller_of(payload, environment))
+    common = event_fields(payload, caller_of(payload, environment))
     match text(payload, "hook_event_name"):
-        case "":
-            raise ValueError("hook_event_name is missing")
         case "PreToolUse" | "PreSkillShellCommand":
             return _tool_call(payload, common)
         case "PostToolUse":
@@ -42,32 +41,20 @@ def read_event(given: object, environment: Mapping[str, str]) -> Event:
             return events.CallsAnswered(results, **common)
         case launches.LAUNCHING | launches.LAUNCHED:
             return launches.read_launch(payload, common)
-        case "SessionStart":
-            return events.SessionStarted(**common)
         case "ConfigChange" if payload.get("source") != "skills":
             return events.SettingsChanged(**common)
         case "UserPromptSubmit":
             return _prompt(payload, common)
-        case "SubagentStart":
-            return events.AgentStarted(**common)
         case "SubagentStop":
             report = text(payload, "last_assistant_message")
             was_sent_back = bool(payload.get("stop_hook_active"))
             return events.AgentFinished(report, was_sent_back, _running_tasks(payload), **common)
-    return Event(**common)
+    return usual_event(payload, common)
 
 
 def read_call(payload: Json) -> ToolCall:
     """A payload that Remit made itself, and knows to be a call."""
-    return _tool_call(payload, common_fields(payload, caller_of(payload, {})))
-
-
-def imagined_call(tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-    caller = Caller() if agent_type is None else Caller(Identity.TYPE, "imagined", agent_type)
-    call = {"tool_name": tool, "tool_input": tool_input, "cwd": folder}
-    # Only an old client sends no `model`.
-    payload = {"hook_event_name": "PreToolUse", "model": "", **call}
-    return _tool_call(payload, common_fields(payload, caller))
+    return _tool_call(payload, event_fields(payload, caller_of(payload, {})))
 
 
 def runs_shell(tool: str, tool_input: Json) -> bool:
@@ -75,13 +62,9 @@ def runs_shell(tool: str, tool_input: Json) -> bool:
 
 
 def _tool_call(payload: Json, common: Json) -> ToolCall:
-    tool, given = text(payload, "tool_name"), table(payload, "tool_input")
-    if not tool:
-        raise ValueError("tool_name is missing")
-    common = common | {
-        "tool": tool,
-        "id": text(payload, "tool_use_id"),
-        "input": given,
+    common = common | call_fields(payload)
+    tool, given = common["tool"], common["input"]
+    common |= {
         "may_rewrite": payload.get("permission_mode") not in ("auto", "plan"),
         "may_ask": _may_ask(payload),
     }

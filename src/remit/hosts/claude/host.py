@@ -9,30 +9,25 @@ from remit.hosts.claude.agents import WORKFLOW_AGENT, Agents
 from remit.hosts.claude.callers import DEFAULT_AGENT
 from remit.hosts.claude.live_replies import LiveReplies
 from remit.hosts.claude.live_transcripts import LiveTranscripts
-from remit.hosts.claude.locations import locate
 from remit.hosts.claude.placements import Placements
 from remit.hosts.claude.process import client_version
 from remit.hosts.claude.settings import all_settings
 from remit.hosts.claude.shells import Shells
 from remit.hosts.claude.wiring import Wiring
 from remit.hosts.claude.workflows.runs import Workflows
-from remit.hosts.common import answers
 from remit.hosts.common.hook_line import ENTRY_VARIABLE, ENTRY_VERSION
+from remit.hosts.common.host import BaseHost
 from remit.hosts.common.payloads import text
 from remit.hosts.protocol import Traits
 from remit.model.edits import Edit
 from remit.model.effects import Step, Write
 from remit.model.events import Event, Json, ToolCall
-from remit.model.locations import Locations
-from remit.model.verdicts import Verdict
 
 
-class ClaudeCode:
+class ClaudeCode(BaseHost):
     traits = Traits(
         name="Claude Code",
-        shell_tool="Bash",
         command_tools=("Bash", "Monitor"),
-        command_field="command",
         input_example='{"file_path": "a.txt"}',
         spawn_tool="Agent",
         message_tool="SendMessage",
@@ -41,19 +36,9 @@ class ClaudeCode:
         workflow_agent=WORKFLOW_AGENT,
         own_tiers=("fork", "claudecodeguide", "statuslinesetup"),
         settings_editors=("statusline-setup",),
-        context_limit=10_000,
     )
-
-    def __init__(self, environment: Mapping[str, str], payload: object = None) -> None:
-        self.environment = environment
-        self._folder = text(payload, "cwd") or "."
-        self.transcripts = LiveTranscripts()
-        self.replies = LiveReplies()
-
-    @cached_property
-    def locations(self) -> Locations:
-        """Found late, so that the hook can still read the event and answer if this fails."""
-        return locate(self.environment, self._folder)
+    transcripts = LiveTranscripts()
+    replies = LiveReplies()
 
     @cached_property
     def agents(self) -> Agents:
@@ -74,6 +59,12 @@ class ClaudeCode:
     @cached_property
     def wiring(self) -> Wiring:
         return Wiring(self.locations, self.environment)
+
+    @staticmethod
+    def has_sent(payload: Json) -> bool:
+        """It sends no `timestamp`, as the others do. This keeps it guarded if it comes to."""
+        is_own_store = re.search(r"/projects/[^/]+/[^/]+\.jsonl$", text(payload, "transcript_path"))
+        return bool(is_own_store) or "permission_mode" in payload or "prompt_id" in payload
 
     @classmethod
     def detached(cls, environment: Mapping[str, str]) -> "ClaudeCode":
@@ -99,11 +90,8 @@ class ClaudeCode:
     def event(self, payload: object) -> Event:
         return events.read_event(payload, self.environment)
 
-    def call(self, tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-        return events.imagined_call(tool, tool_input, agent_type, folder)
-
     def steps(self, call: ToolCall) -> list[Step]:
-        return tools.steps_of(call, self.locations, self.environment)
+        return tools.steps_of(call, self._folder(call), self.locations, self.environment)
 
     def edits(self, call: ToolCall) -> list[Edit]:
         if call.tool not in edits.TOOLS:
@@ -113,9 +101,6 @@ class ClaudeCode:
 
     def subject(self, tool: str, tool_input: Json) -> str:
         return tools.subject_of(tool, tool_input)
-
-    def answer(self, event: Event | None, verdict: Verdict) -> Json:
-        return answers.answer(event.name if event else "PreToolUse", verdict)
 
     def expects_end(self, call: ToolCall, answer: str) -> bool:
         is_malformed = answer.startswith("<tool_use_error>")  # and so met no hook at all

@@ -3,14 +3,6 @@
 import re
 from collections.abc import Mapping
 
-from remit.hosts.common.locations import locate_from
-from remit.model.locations import Locations
-
-
-def locate(environment: Mapping[str, str], fallback: str = ".") -> Locations:
-    """`fallback` is taken for the launch folder where the environment names none."""
-    return locate_from(environment.get("CLAUDE_PROJECT_DIR") or fallback, environment)
-
 
 def store_name(folder: str, environment: Mapping[str, str]) -> str:
     """That of the folder under `<config>/projects` in which a session started now keeps files."""

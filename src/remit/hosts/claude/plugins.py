@@ -7,9 +7,9 @@ from typing import Any
 
 from msgspec import Struct
 
-from remit.hosts.claude.locations import locate
 from remit.hosts.claude.process import Launch
 from remit.hosts.claude.settings import settings_files
+from remit.hosts.common.locations import locate
 from remit.hosts.common.settings import read_settings
 from remit.model.events import Json
 

@@ -1,11 +1,10 @@
 """The effects of each tool that is not a shell."""
 
-import os
 from collections.abc import Callable
 
 from remit.hosts import mcp
 from remit.hosts.claude.events import REPORTING
-from remit.hosts.common.file_tools import search_effects
+from remit.hosts.common import file_tools
 from remit.hosts.common.payloads import required
 from remit.model import effects
 from remit.model.effects import Effect, Manner
@@ -57,8 +56,7 @@ def effects_of(call: ToolCall, folder: str, locations: Locations) -> list[Effect
         # The host trims a path and drops its `..` before the disk follows any link.
         path = path.strip()
         path = locations.home + path[1:] if path.partition("/")[0] == "~" else path
-        path = os.path.join(folder, path)
-        return list(dict.fromkeys((os.path.normpath(path), path)))
+        return file_tools.spellings(path, folder)
 
     tool, given = call.tool, call.input
     if tool in EDITING:
@@ -69,7 +67,7 @@ def effects_of(call: ToolCall, folder: str, locations: Locations) -> list[Effect
         return [effects.Read(path) for path in spellings(required(given, READING[tool]))]
     if tool == "Grep":
         starts = spellings(str(given.get("path") or "."))
-        return search_effects(starts, str(given.get("glob") or ""))
+        return file_tools.search_effects(starts, str(given.get("glob") or ""))
     if tool.startswith("mcp__"):
         return mcp.effects_of(tool, given, folder)
     if tool in SERVICES or tool == "SendUserFile":

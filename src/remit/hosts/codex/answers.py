@@ -14,15 +14,15 @@ _TAKE_NO_CONTEXT = ("SubagentStop", "PostCompact")
 
 
 def answer(event: Event | None, verdict: Verdict) -> Json:
-    name, grounds = event.name if event else "PreToolUse", verdict.grounds
+    grounds = verdict.grounds
     is_rewritten = isinstance(event, Spawn) and isinstance(verdict.objection, Rewrite)
     kept = Verdict(verdict.caller, notices=verdict.notices)
-    kept.context = [] if name in _TAKE_NO_CONTEXT else verdict.context
+    kept.context = [] if event and event.name in _TAKE_NO_CONTEXT else verdict.context
     if grounds:
         kept.objection = replace(grounds, ends_agent=False)
     elif is_rewritten:
         kept.objection = verdict.objection
-    whole = answers.answer(name, kept)
+    whole = answers.answer(event, kept)
     if grounds and grounds.sandbox_line:
         # Codex adds a full stop to the reason, which would seem to be a part of the line.
         whole["hookSpecificOutput"]["permissionDecisionReason"] += "\nThe line ends there"

@@ -2,7 +2,8 @@
 
 from remit.hosts.codex import patches
 from remit.hosts.codex.roles import DEFAULT_ROLE
-from remit.hosts.common.payloads import checked, common_fields, table, text
+from remit.hosts.common.events import call_fields, checked, event_fields, usual_event
+from remit.hosts.common.payloads import text
 from remit.model import events
 from remit.model.events import Caller, Event, Identity, Json, ToolCall
 
@@ -18,7 +19,7 @@ EFFORT_FIELD = "reasoning_effort"
 MESSAGING = frozenset({
     "close_agent", "followup_task", "interrupt_agent", "list_agents", "request_user_input",
     "request_user_input_async", "send_input", "send_message", "send_message_to_user_async",
-    "sleep", "wait", "wait_agent",
+    "sleep", "wait", "wait_agent", "wait_for_environment",
 })  # fmt: skip
 
 _NAMESPACES = ("collaboration", "multi_agent_v1", "clock")
@@ -26,6 +27,7 @@ _ALIASES = {
     PATCH_TOOL: ("Edit", "Write"),
     SPAWN_TOOL: (SPAWN_TOOL, "Agent"),
     "view_image": ("Read",),
+    "webrun": ("WebFetch", "WebSearch"),
 }
 
 
@@ -36,36 +38,20 @@ def plain_name(tool: str) -> str:
 
 def read_event(given: object) -> Event:
     payload = checked(given)
-    common = common_fields(payload, _caller(payload))
+    common = event_fields(payload, _caller(payload))
     is_main = payload.get("agent_id") is None
     match text(payload, "hook_event_name"):
-        case "":
-            raise ValueError("hook_event_name is missing")
         case "PreToolUse":
             return _tool_call(payload, common)
         case "PostToolUse":
             call = _tool_call(payload, common)
             is_spawn = isinstance(call, events.Spawn)
             return events.CallReturned(call=call, in_background=is_spawn, **common)
-        case "SessionStart":
-            return events.SessionStarted(**common)
         case "UserPromptSubmit" if is_main:
             return events.UserPrompted(text(payload, "prompt"), **common)
-        case "SubagentStart":
-            return events.AgentStarted(**common)
         case "PostCompact" if not is_main:  # main gets a SessionStart
             return events.BriefLost(**common)
-        case "SubagentStop":
-            report = text(payload, "last_assistant_message")
-            return events.AgentFinished(report, bool(payload.get("stop_hook_active")), **common)
-    return Event(**common)
-
-
-def imagined_call(tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-    caller = Caller() if agent_type is None else Caller(Identity.TYPE, "imagined", agent_type)
-    call = {"tool_name": tool, "tool_input": tool_input, "cwd": folder}
-    payload = {"hook_event_name": "PreToolUse", **call}
-    return _tool_call(payload, common_fields(payload, caller))
+    return usual_event(payload, common)
 
 
 def _caller(payload: Json) -> Caller:
@@ -76,17 +62,10 @@ def _caller(payload: Json) -> Caller:
 
 
 def _tool_call(payload: Json, common: Json) -> ToolCall:
-    tool, given = text(payload, "tool_name"), table(payload, "tool_input")
-    if not tool:
-        raise ValueError("tool_name is missing")
+    common = common | call_fields(payload)
+    tool, given = common["tool"], common["input"]
     name, command = plain_name(tool), text(given, "command")
-    common = common | {
-        "tool": tool,
-        "aliases": _ALIASES.get(name, ()),
-        "id": text(payload, "tool_use_id"),
-        "input": given,
-        "may_ask": False,
-    }
+    common |= {"aliases": _ALIASES.get(name, ()), "may_ask": False}
     if name == SPAWN_TOOL:
         return events.Spawn(
             agent_type=text(given, "agent_type").strip() or DEFAULT_ROLE,

@@ -1,16 +1,15 @@
 """Codex CLI as a `Host`. The modules beside this one do the work."""
 
-import os
-from collections.abc import Mapping
 from functools import cached_property
 
 from remit.hosts.codex import answers, events, rules, tools
 from remit.hosts.codex.agents import Agents
 from remit.hosts.codex.locations import codex_home, config_folders
 from remit.hosts.codex.roles import DEFAULT_ROLE
-from remit.hosts.codex.transcripts import Transcripts, opening
+from remit.hosts.codex.transcripts import Transcripts, opening, transcript_of
+from remit.hosts.common.host import BaseHost
 from remit.hosts.common.locations import locate_from
-from remit.hosts.protocol import Host, Traits
+from remit.hosts.protocol import Traits
 from remit.model.edits import Edit
 from remit.model.effects import Step
 from remit.model.events import Event, Json, ToolCall
@@ -18,13 +17,9 @@ from remit.model.locations import Locations
 from remit.model.verdicts import Verdict
 
 
-class Codex(Host):
+class Codex(BaseHost):
     traits = Traits(
         name="Codex",
-        shell_tool=events.SHELL_TOOL,
-        command_tools=(events.SHELL_TOOL,),
-        command_field="command",
-        input_example='{"path": "a.png"}',
         spawn_tool=events.SPAWN_TOOL,
         message_tool="send_message",
         write_tool="Add File",
@@ -37,10 +32,6 @@ class Codex(Host):
     transcripts = placements = Transcripts()
     reports_call_ends = True
 
-    def __init__(self, environment: Mapping[str, str], payload: object = None) -> None:
-        self.environment = environment
-        self._payload = payload
-
     @cached_property
     def locations(self) -> Locations:
         """The hook starts in the session's folder. A payload's `cwd` is the agent's own choice."""
@@ -52,13 +43,10 @@ class Codex(Host):
 
     @cached_property
     def is_headless(self) -> bool:
-        return opening(self._payload).get("originator") == "codex_exec"
+        return opening(transcript_of(self._payload)).get("originator") == "codex_exec"
 
     def event(self, payload: object) -> Event:
         return events.read_event(payload)
-
-    def call(self, tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-        return events.imagined_call(tool, tool_input, agent_type, folder)
 
     def steps(self, call: ToolCall) -> list[Step]:
         return tools.steps_of(call, self._folder(call), self.locations, self.environment)
@@ -74,9 +62,6 @@ class Codex(Host):
 
     def rule_against(self, step: Step) -> str | None:
         return rules.rule_against(step, self._config_folders)
-
-    def _folder(self, call: ToolCall) -> str:
-        return call.folder if os.path.isabs(call.folder) else self.locations.launch
 
     @cached_property
     def _config_folders(self) -> list[str]:

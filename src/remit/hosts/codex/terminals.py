@@ -2,7 +2,6 @@
 
 import os
 import re
-from itertools import takewhile
 
 from remit.programs.call import Call
 
@@ -19,6 +18,8 @@ _FAMILIES = {
         r"--interactive",
     ),
 }
+# Options whose value would pass for a script.
+_TAKES_VALUE = re.compile(r"[-+][a-z]*o|-[WX]|--(init-file|rcfile)")
 _INPUTS = ("-", "/dev/stdin", "/dev/tty", "/dev/fd/0")
 
 
@@ -27,10 +28,20 @@ def refuse_prompt(call: Call) -> None:
     for family, (promptless, forcing) in _FAMILIES.items():
         if not re.fullmatch(family, os.path.basename(name)) or call.shell.is_given_input():
             continue
-        options = list(takewhile(lambda word: word[:1] == "-" and word != "-", arguments))
-        script = next(iter(arguments[len(options) :]), "-")
+        options, script = _options_and_script(arguments)
         is_bare = script in _INPUTS and not any(re.fullmatch(promptless, one) for one in options)
         if is_bare or any(re.fullmatch(forcing, option) for option in options):
             reason = "waits for code on its input, where no hook can see it"
             advice = "Give it the code at once, as a file, an argument or a here-document."
             call.forbidden(call.words[0], reason, advice)
+
+
+def _options_and_script(arguments: list[str]) -> tuple[list[str], str]:
+    options, words = [], iter(arguments)
+    for word in words:
+        if word == "-" or not word.startswith(("-", "+")):
+            return options, word
+        options.append(word)
+        if _TAKES_VALUE.fullmatch(word):
+            next(words, None)
+    return options, "-"

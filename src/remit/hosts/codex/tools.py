@@ -9,6 +9,7 @@ from remit.hosts.codex import patches, terminals
 from remit.hosts.codex.events import EFFORT_FIELD, PATCH_TOOL, SHELL_TOOL, SPAWN_TOOL, plain_name
 from remit.hosts.codex.locations import config_folders
 from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.common import subjects
 from remit.hosts.common.installs import registered_installs
 from remit.hosts.common.patches import edits_of, effects_of, files_of
 from remit.hosts.common.payloads import required, text
@@ -21,12 +22,15 @@ from remit.model.locations import Locations
 from remit.programs.call import Call
 from remit.shell import analyse
 
-# They change only the conversation.
+# They change only the conversation, or read Codex's own memories and skills.
 HARMLESS = frozenset({
-    "create_goal", "curr_time", "get_goal", "resume_agent", "tool_search", "update_goal",
-    "update_plan",
+    "create_goal", "curr_time", "get_context_remaining", "get_goal", "memorieslist", "memoriesread",
+    "memoriessearch", "new_context", "resume_agent", "skillslist", "skillsread", "tool_search",
+    "update_goal", "update_plan",
 })  # fmt: skip
-REMOTE_READING = ("list_mcp_resource_templates", "list_mcp_resources", "read_mcp_resource")
+REMOTE_READING = (
+    "list_mcp_resource_templates", "list_mcp_resources", "read_mcp_resource", "webrun",
+)  # fmt: skip
 
 
 def steps_of(
@@ -55,15 +59,12 @@ def edits(call: ToolCall, folder: str) -> list[Edit]:
 
 
 def subject_of(tool: str, tool_input: Json) -> str:
-    command = text(tool_input, "command")
     if plain_name(tool) == SPAWN_TOOL:
-        named = {"model": text(tool_input, "model"), "effort": text(tool_input, EFFORT_FIELD)}
-        tiers = [f"{axis}={value}" for axis, value in named.items() if value]
-        return " ".join([text(tool_input, "agent_type") or DEFAULT_ROLE, *tiers])
+        agent_type = text(tool_input, "agent_type") or DEFAULT_ROLE
+        return subjects.of_spawn(agent_type, tool_input, EFFORT_FIELD)
     if tool == PATCH_TOOL:
-        return " ".join(files_of(command))
-    fields = f"({', '.join(tool_input)})" if tool_input else ""
-    return command or text(tool_input, "path") or text(tool_input, "url") or fields
+        return " ".join(files_of(text(tool_input, "command")))
+    return subjects.of_call(tool_input)
 
 
 def _effects(call: ToolCall, folder: str) -> list[Effect]:

@@ -1,11 +1,12 @@
 """A verdict, in the form that the client acts on."""
 
-from remit.model.events import Json
+from remit.model.events import Event, Json
 from remit.model.verdicts import Verdict
 
 
-def answer(event_name: str, verdict: Verdict) -> Json:
+def answer(event: Event | None, verdict: Verdict) -> Json:
     """Empty when there is nothing to say. It never says "allow": that is the user's to say."""
+    event_name = event.name if event else "PreToolUse"
     whole: Json = {}
     specific: Json = {}
     if verdict.denial and event_name in ("SubagentStop", "ConfigChange"):

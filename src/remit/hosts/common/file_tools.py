@@ -5,6 +5,12 @@ import os
 from remit.model.effects import Effect, Read
 
 
+def spellings(path: str, folder: str) -> list[str]:
+    """A `..` may be dropped before the disk follows a link, or after. A `~` is a plain name."""
+    whole = os.path.join(folder, path)
+    return list(dict.fromkeys((os.path.normpath(whole), whole)))
+
+
 def search_effects(starts: list[str], glob: str) -> list[Effect]:
     return [Read(os.path.join(at, name)) for at in starts for name in ("", *_glob_names(glob))]
 

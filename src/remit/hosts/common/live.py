@@ -4,6 +4,7 @@ Main writes main.txt. The script `scout` writes scout-tool.txt and scout-shell.t
 """
 
 import os
+import re
 import site
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
@@ -11,11 +12,10 @@ from pathlib import Path
 from msgspec import Struct
 
 from remit.base.text import clip
-from remit.hosts.common import capture
 from remit.hosts.installation import Roles
 from remit.model.denials import PREFIX
 from remit.model.findings import Finding, Level, fault, ok
-from remit.probe import Outcome, Request, Result
+from remit.probe import HookCall, Outcome, Request, Result
 from remit.probe.scripts import Reply, Turn
 
 TIMEOUT_SECONDS = 60  # it takes a few, but a busy machine must not pass for a broken guard
@@ -79,9 +79,25 @@ def conclusion(result: Result, capture_to: Path | None) -> Iterator[Finding]:
     else:
         yield ok("No network namespace is allowed here: a proxy on loopback refused other traffic.")
     if capture_to:
-        count = capture.save(result.hooks, capture_to)
+        count = _save(result.hooks, capture_to)
         level = Level.OK if count else Level.WARNING
         yield Finding(level, f"Saved {count} hook inputs in {capture_to}.")
+
+
+def _save(calls: list[HookCall], folder: Path) -> int:
+    """Each input exactly as it came, and the names of the variables. Overwrites no other run's."""
+    if not calls:
+        return 0
+    run = str(calls[0].payload["session_id"])[:8]
+    for number, call in enumerate(calls, 1):
+        payload = call.payload
+        caller = "subagent" if "agent_id" in payload else "main"
+        parts = (run, f"{number:02}", payload["hook_event_name"], payload.get("tool_name"), caller)
+        name = re.sub(r"[^\w-]", "_", "-".join(filter(None, parts)))
+        (folder / f"{name}.json").write_bytes(call.stdin.encode())
+    names = sorted({name for call in calls for name in call.environment})
+    (folder / f"{run}-environment.txt").write_bytes("".join(f"{one}\n" for one in names).encode())
+    return len(calls)
 
 
 class Evidence(Struct):

@@ -5,7 +5,7 @@ import sys
 from collections.abc import Mapping
 
 from remit.base import folders
-from remit.base.repository import ancestors, worktree_at
+from remit.base.repository import ancestors, worktree_at, worktree_of
 from remit.model.locations import PROJECT_POLICIES, Locations
 
 CONFIG_VARIABLE = "CLAUDE_CONFIG_DIR"  # moves the user's policy
@@ -13,6 +13,11 @@ CONFIG_VARIABLE = "CLAUDE_CONFIG_DIR"  # moves the user's policy
 MANAGED_FOLDER = (
     "/Library/Application Support/ClaudeCode" if sys.platform == "darwin" else "/etc/claude-code"
 )
+
+
+def locate(environment: Mapping[str, str], fallback: str = ".") -> Locations:
+    """`fallback` is taken for the launch folder where the environment names none."""
+    return locate_from(environment.get("CLAUDE_PROJECT_DIR") or fallback, environment)
 
 
 def locate_from(launch: str, environment: Mapping[str, str]) -> Locations:
@@ -31,6 +36,13 @@ def project_file(root: str, name: str) -> str:
         return own
     shared = f"{worktree.main_top}/{name}"
     return shared if os.path.lexists(shared) else own
+
+
+def project_folders(locations: Locations) -> list[str]:
+    """From the one in which the client was started up to the top of its checkout."""
+    checkout = worktree_of(locations.launch)
+    top = checkout.top if checkout else locations.launch
+    return [folder for folder in ancestors(locations.launch) if len(folder) >= len(top)]
 
 
 def _project_root(launch: str) -> str:

@@ -10,6 +10,7 @@ from collections.abc import Callable
 
 from msgspec import Struct
 
+from remit.hosts.common.file_tools import spellings, with_line_ends_of
 from remit.model.edits import Edit
 from remit.model.effects import Effect, Manner, Read, Write
 
@@ -43,7 +44,7 @@ class _Section(Struct):
         return "".join(lines).encode(errors="replace")
 
     def updated(self, contents: bytes) -> bytes | None:
-        ending = "\r\n" if 2 * contents.count(b"\r\n") > contents.count(b"\n") else "\n"
+        ending = with_line_ends_of(contents, b"\n").decode()
         rows = re.findall(r"[^\n]*\n|[^\n]+", contents.decode(errors="surrogateescape"))
         rows = [row if row.endswith("\n") else row + ending for row in rows]
         result: list[str] = []
@@ -140,11 +141,9 @@ def _sections(patch: str) -> list[_Section]:
 
 
 def _spellings(path: str, folder: str | None) -> list[str | None]:
-    """A `..` may be dropped before the disk follows a link, or after. A `~` is a plain name."""
     if not path or "\0" in path or not (folder or path.startswith("/")):
         return [None]
-    whole = os.path.join(folder or "/", path)
-    return list(dict.fromkeys((os.path.normpath(whole), whole)))
+    return [*spellings(path, folder or "/")]
 
 
 def _chunks(lines: list[str]) -> list[_Chunk]:

@@ -6,13 +6,8 @@ from collections.abc import Iterator, Mapping
 
 from remit.base.paths import is_within
 from remit.hosts.common.entries import entries_in
-from remit.hosts.copilot.settings import (
-    SETTINGS_FILES,
-    copilot_home,
-    project_folders,
-    read_config,
-    shared_settings,
-)
+from remit.hosts.common.locations import project_folders
+from remit.hosts.copilot.settings import SETTINGS_FILES, copilot_home, read_config, shared_settings
 from remit.model.findings import Finding, ok, warning
 from remit.model.locations import Locations
 

@@ -5,7 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from remit.hosts.common.frontmatter import Value, read_front_matter, tool_names, word
-from remit.hosts.copilot.settings import project_folders
+from remit.hosts.common.locations import project_folders
 from remit.model.agents import Definition
 from remit.model.locations import Locations
 

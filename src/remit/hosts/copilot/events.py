@@ -5,7 +5,8 @@ import re
 from collections.abc import Callable
 
 from remit.base.files import digest
-from remit.hosts.common.payloads import checked, common_fields, table, text
+from remit.hosts.common.events import call_fields, checked, event_fields, usual_event
+from remit.hosts.common.payloads import table, text
 from remit.hosts.copilot import family
 from remit.hosts.copilot.definitions import DEFAULT_AGENT
 from remit.model import events
@@ -28,11 +29,9 @@ def read_event(given: object, servers: Servers) -> Event:
     if not name and "agentName" in payload:
         name = "SubagentStart"
         family.note_start(payload)
-    common = common_fields(payload, _caller(payload))
+    common = event_fields(payload, _caller(payload))
     common |= {"name": name, "session_id": family.session_of(payload)}
     match name:
-        case "":
-            raise ValueError("hook_event_name is missing")
         case "PreToolUse":
             return _tool_call(payload, common, servers)
         case "PostToolUse":
@@ -40,23 +39,9 @@ def read_event(given: object, servers: Servers) -> Event:
         case "PostToolUseFailure":
             call = _tool_call(payload, common, servers)
             return events.CallFailed(call, text(payload, "error"), **common)
-        case "SessionStart":
-            return events.SessionStarted(**common)
         case "UserPromptSubmit" if _is_users(payload):
             return events.UserPrompted(text(payload, "prompt"), **common)
-        case "SubagentStart":
-            return events.AgentStarted(**common)
-        case "SubagentStop":
-            report = text(payload, "last_assistant_message")
-            return events.AgentFinished(report, bool(payload.get("stop_hook_active")), **common)
-    return Event(**common)
-
-
-def imagined_call(tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-    caller = Caller() if agent_type is None else Caller(Identity.TYPE, "imagined", agent_type)
-    call = {"tool_name": tool, "tool_input": tool_input, "cwd": folder}
-    payload = {"hook_event_name": "PreToolUse", **call}
-    return _tool_call(payload, common_fields(payload, caller), list)
+    return usual_event(payload, common)
 
 
 def _caller(payload: Json) -> Caller:
@@ -73,9 +58,8 @@ def _is_users(payload: Json) -> bool:
 
 
 def _tool_call(payload: Json, common: Json, servers: Servers) -> ToolCall:
-    tool, given = text(payload, "tool_name"), table(payload, "tool_input")
-    if not tool:
-        raise ValueError("tool_name is missing")
+    fields = call_fields(payload)
+    tool, given = fields["tool"], fields["input"]
     if patch := text(payload, "tool_input"):
         given = {PATCH_FIELD: patch}
     # The hook may fill in these two, and the call's end then has them.

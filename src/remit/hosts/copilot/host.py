@@ -7,45 +7,34 @@ from functools import cached_property
 from remit.base import processes
 from remit.base.paths import is_within
 from remit.hosts.common.hook_line import ENTRY_VARIABLE
-from remit.hosts.common.locations import locate_from
-from remit.hosts.common.payloads import text
-from remit.hosts.copilot import answers, events, tools
+from remit.hosts.common.host import BaseHost
+from remit.hosts.copilot import events, tools
 from remit.hosts.copilot.agents import Agents
 from remit.hosts.copilot.definitions import DEFAULT_AGENT
 from remit.hosts.copilot.family import Placements
 from remit.hosts.copilot.settings import copilot_home, mcp_servers
 from remit.hosts.copilot.transcripts import Transcripts
-from remit.hosts.protocol import Host, Traits
+from remit.hosts.protocol import Traits
 from remit.model.edits import Edit
 from remit.model.effects import Step
 from remit.model.events import Event, Json, ToolCall
-from remit.model.locations import Locations
 from remit.model.verdicts import Verdict
 
 _OWN_FILES = ("files", "plan.md", "research")  # in the session's folder
 
 
-class Copilot(Host):
+class Copilot(BaseHost):
     traits = Traits(
         name="Copilot CLI",
-        shell_tool=events.SHELL_TOOL,
-        command_tools=(events.SHELL_TOOL,),
-        command_field="command",
-        input_example='{"path": "a.txt"}',
         spawn_tool="task",
         message_tool="write_agent",
         write_tool="create or Add File",
         default_agent=DEFAULT_AGENT,
-        context_limit=10_000,
         effort_field=events.EFFORT_FIELD,
         announces_agents=False,
         shows_notices_alone=True,
     )
     placements = Placements()
-
-    def __init__(self, environment: Mapping[str, str], payload: Json) -> None:
-        self.environment = environment
-        self._payload = payload
 
     @staticmethod
     def has_sent(payload: Json, environment: Mapping[str, str]) -> bool:
@@ -54,11 +43,6 @@ class Copilot(Host):
             return True  # only a hook gets that variable, but a shell passes on COPILOT_CLI
         is_editors = not {"tool_use_id", "hookEventName", "transcript_path"}.isdisjoint(payload)
         return not is_editors and ("COPILOT_CLI" in environment or "tool_name" in payload)
-
-    @cached_property
-    def locations(self) -> Locations:
-        launch = self.environment.get("CLAUDE_PROJECT_DIR") or text(self._payload, "cwd")
-        return locate_from(launch or ".", self.environment)
 
     @cached_property
     def agents(self) -> Agents:
@@ -82,9 +66,6 @@ class Copilot(Host):
     def event(self, payload: object) -> Event:
         return events.read_event(payload, lambda: mcp_servers(self.locations, self._home))
 
-    def call(self, tool: str, tool_input: Json, agent_type: str | None, folder: str) -> ToolCall:
-        return events.imagined_call(tool, tool_input, agent_type, folder)
-
     def steps(self, call: ToolCall) -> list[Step]:
         return tools.steps_of(call, self._folder(call), self.locations, self.environment)
 
@@ -95,14 +76,17 @@ class Copilot(Host):
         return tools.subject_of(tool, tool_input)
 
     def answer(self, event: Event | None, verdict: Verdict) -> Json:
-        return answers.answer(event.name if event else "PreToolUse", verdict)
+        whole = super().answer(event, verdict)
+        if verdict.context and not isinstance(event, ToolCall):
+            whole["additionalContext"] = whole.pop("hookSpecificOutput")["additionalContext"]
+        if list(whole) == ["systemMessage"]:
+            # The user is shown only progress, and the client reads nothing else in such an answer.
+            whole |= {"type": "progress", "message": whole["systemMessage"]}
+        return whole
 
     def is_own_file(self, path: str, event: Event) -> bool:
         folder = os.path.realpath(self.transcripts.session_folder(event))
         return any(is_within(f"{folder}/{name}", path) for name in _OWN_FILES)
-
-    def _folder(self, call: ToolCall) -> str:
-        return call.folder if os.path.isabs(call.folder) else self.locations.launch
 
     @cached_property
     def _home(self) -> str:

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 
 from remit.hosts.common.links import links_in
-from remit.hosts.copilot.settings import MANAGED_FOLDER, copilot_home, project_folders
+from remit.hosts.common.locations import project_folders
+from remit.hosts.copilot.settings import MANAGED_FOLDER, copilot_home
 from remit.model.locations import Locations
 from remit.model.protected import Protected
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 
 from remit.base.files import read_text
-from remit.base.repository import ancestors
+from remit.hosts.common.locations import project_folders
 from remit.hosts.common.payloads import table
 from remit.model.events import Json
 from remit.model.locations import Locations
@@ -19,16 +19,6 @@ _STRING_OR_COMMENT = re.compile(r'("(?:[^"\\]|\\.)*+"?)|//.*')
 
 def copilot_home(locations: Locations, environment: Mapping[str, str]) -> str:
     return os.path.abspath(environment.get("COPILOT_HOME") or locations.home + "/.copilot")
-
-
-def project_folders(locations: Locations) -> list[str]:
-    """From the one in which the client was started up to the top of its checkout."""
-    found = []
-    for folder in ancestors(locations.launch):
-        found.append(folder)
-        if os.path.exists(folder + "/.git"):
-            return found
-    return [locations.launch]
 
 
 def read_config(path: str) -> Json:

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from functools import partial
 
 from remit.hosts import mcp
-from remit.hosts.common import patches
-from remit.hosts.common.file_tools import search_effects, with_line_ends_of
+from remit.hosts.common import patches, subjects
+from remit.hosts.common.file_tools import search_effects, spellings, with_line_ends_of
 from remit.hosts.common.installs import registered_installs
 from remit.hosts.common.payloads import required, text
 from remit.hosts.copilot.definitions import DEFAULT_AGENT
@@ -54,13 +54,11 @@ def edits(call: ToolCall, folder: str) -> list[Edit]:
 
 def subject_of(tool: str, tool_input: Json) -> str:
     if tool == SPAWN_TOOL:
-        named = {"model": text(tool_input, "model"), "effort": text(tool_input, EFFORT_FIELD)}
-        tiers = [f"{axis}={value}" for axis, value in named.items() if value]
-        return " ".join([text(tool_input, "agent_type") or DEFAULT_AGENT, *tiers])
-    if tool in _EDITING:
-        return text(tool_input, "path") or " ".join(patches.files_of(text(tool_input, PATCH_FIELD)))
-    found = (text(tool_input, key) for key in ("command", "path", "url", "skill", "pattern"))
-    return next(filter(None, found), f"({', '.join(tool_input)})" if tool_input else "")
+        agent_type = text(tool_input, "agent_type") or DEFAULT_AGENT
+        return subjects.of_spawn(agent_type, tool_input, EFFORT_FIELD)
+    if tool in _EDITING and PATCH_FIELD in tool_input:
+        return " ".join(patches.files_of(text(tool_input, PATCH_FIELD)))
+    return subjects.of_call(tool_input)
 
 
 def _effects(call: ToolCall, folder: str) -> list[Effect]:
@@ -68,9 +66,9 @@ def _effects(call: ToolCall, folder: str) -> list[Effect]:
     if tool in _EDITING:
         return _writes(given, folder)
     if tool == "Read":
-        return [effects.Read(path) for path in _spellings(required(given, "path"), folder)]
+        return [effects.Read(path) for path in spellings(required(given, "path"), folder)]
     if tool == "Grep":
-        starts = [path for named in _searched(given) for path in _spellings(named, folder)]
+        starts = [path for named in _searched(given) for path in spellings(named, folder)]
         return search_effects(starts, text(given, "glob"))
     if tool.startswith("mcp__"):
         return mcp.effects_of(tool, given, folder)
@@ -91,7 +89,7 @@ def _writes(given: Json, folder: str) -> list[Effect]:
         found += patches.effects_of(required(given, PATCH_FIELD), folder)
     if "path" in given or not found:
         manner = Manner.REPLACES if "file_text" in given else Manner.AMENDS
-        written = _spellings(required(given, "path"), folder)
+        written = spellings(required(given, "path"), folder)
         found += [effects.Write(path, manner=manner) for path in written]
     return found
 
@@ -102,12 +100,6 @@ def _searched(given: Json) -> list[str]:
     for value in filter(None, (given.get("paths"), given.get("path"))):
         named += map(str, value) if isinstance(value, list) else [str(value), *str(value).split()]
     return list(dict.fromkeys(named)) or ["."]
-
-
-def _spellings(path: str, folder: str) -> list[str]:
-    """A `..` may be dropped before the disk follows a link, or after. A `~` is a plain name."""
-    whole = os.path.join(folder, path)
-    return list(dict.fromkeys((os.path.normpath(whole), whole)))
 
 
 def _edited(given: Json, contents: bytes) -> bytes | None:

@@ -2,8 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from remit.hosts.claude.locations import locate
 from remit.hosts.claude.setup import mod
+from remit.hosts.common.locations import locate
 from tests.guarding import write
 
 

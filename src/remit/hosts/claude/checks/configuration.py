@@ -9,8 +9,8 @@ from pathlib import Path
 from remit.base.text import shell_word
 from remit.hosts.claude import rewriters
 from remit.hosts.claude.checks.client import Client, find_client
-from remit.hosts.claude.locations import locate
 from remit.hosts.claude.wiring.sources import Source, Sources
+from remit.hosts.common.locations import locate
 
 # Run from inside a session, the doctor must not take itself for that session's hook.
 _SESSION_VARIABLES = {"CLAUDE_PID", "CLAUDE_CODE_ENTRYPOINT", "AI_AGENT"}

@@ -4,10 +4,11 @@ from collections.abc import Callable, Iterator, Mapping
 from datetime import UTC, datetime
 from pathlib import Path
 
-from remit.hosts.claude.locations import locate, project_slug
+from remit.hosts.claude.locations import project_slug
 from remit.hosts.claude.past.reader import SessionReader
 from remit.hosts.claude.past.rows import RowReader
 from remit.hosts.claude.past.transcripts import session_files
+from remit.hosts.common.locations import locate
 from remit.hosts.past import PastSession, Selection
 
 

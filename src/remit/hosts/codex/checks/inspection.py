@@ -1,6 +1,5 @@
 """Codex as an `Inspection`."""
 
-import json
 import os
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -14,13 +13,14 @@ from remit.hosts.codex.host import Codex
 from remit.hosts.codex.locations import codex_home
 from remit.hosts.codex.setup.registration import hooks_files
 from remit.hosts.codex.setup.trial import sample, sample_write
+from remit.hosts.codex.transcripts import opening
 from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_hook_line
 from remit.hosts.common.locations import CONFIG_VARIABLE
 from remit.hosts.common.payloads import table
 from remit.hosts.common.rewriters import mentions_rewriting
 from remit.hosts.installation import Registration, Roles, Sample
 from remit.hosts.protocol import Host
-from remit.model.events import Event, Json
+from remit.model.events import Event
 from remit.model.findings import Finding, fault, ok, warning
 from remit.model.roles import Role
 
@@ -74,7 +74,7 @@ class CodexInspection:
     def last_session(self) -> float:
         files = Path(codex_home(self.host.environment)).glob("sessions/*/*/*/*.jsonl")
         for file in sorted(files, reverse=True)[:_SESSIONS_EXAMINED]:
-            if table(_first_row(file), "payload").get("cwd") == self.host.locations.launch:
+            if opening(str(file)).get("cwd") == self.host.locations.launch:
                 return os.path.getmtime(file)
         return 0
 
@@ -132,11 +132,3 @@ class CodexInspection:
             return [fault("There is no client.", "Install Codex, or pass --client PATH.")]
         registered = [entry for source in self._sources for entry in source.entries]
         return live.prove(self._survey.client, self.host, registered, roles_on, tell, capture)
-
-
-def _first_row(transcript: Path) -> Json:
-    try:
-        with transcript.open("rb") as file:
-            return dict(json.loads(file.readline()))
-    except (OSError, TypeError, ValueError):
-        return {}

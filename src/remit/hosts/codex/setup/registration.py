@@ -2,15 +2,16 @@
 
 import os
 
-from remit.base.repository import ancestors, worktree_of
+from remit.base.repository import worktree_of
 from remit.hosts.codex.events import EVENTS
 from remit.hosts.codex.locations import codex_home
 from remit.hosts.common.hook_line import HookTable
+from remit.hosts.common.locations import project_folders
 from remit.hosts.protocol import Host
 
 HOOKS = HookTable(
     EVENTS,
-    variables=("REMIT_HOST=codex", "REMIT_CLIENT_PID=$PPID"),
+    variables=("REMIT_HOOK_HOST=codex", "REMIT_CLIENT_PID=$PPID"),
     init="remit init --host codex",
     # Codex runs it in the user's login shell, and zsh would not split $PATH.
     opening='[ -z "$ZSH_VERSION" ] || emulate sh; ',
@@ -32,12 +33,10 @@ def hooks_path(scope: str, host: Host) -> str:
 
 def hooks_files(host: Host) -> dict[str, str]:
     """Those that a session started here would read, each with its scope. They need not exist."""
-    launch = host.locations.launch
-    top = worktree.top if (worktree := worktree_of(launch)) else launch
-    folders = [folder for folder in ancestors(launch) if len(folder) >= len(top)]
     user = hooks_path("user", host)
     # In the home folder, the project's file is the user's.
-    own = [one for one in map(_project_hooks, folders) if not is_same_file(one, user)]
+    found = map(_project_hooks, project_folders(host.locations))
+    own = [one for one in found if not is_same_file(one, user)]
     return {user: "user"} | dict.fromkeys(reversed(own), "project")
 
 
