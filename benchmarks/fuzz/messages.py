@@ -88,7 +88,7 @@ def journal(folder):
         changes.journal.add(
             [entries.Changed("/last", one, two, [entries.Suspect("?", "last", True)])]
         )
-        assert changes.agent("last").to_undo == ["/last"]
+        assert changes.agent("last").pending(is_undo=True) == ["/last"]
 
     return Target(check, [changes.journal.path.read_text()], _JSON_TOKENS, is_json=True)
 

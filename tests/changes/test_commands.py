@@ -277,3 +277,34 @@ def test_from_another_folder_the_agents_own_project_says_what_is_secret(
     monkeypatch.chdir(tmp_path)
     remit(command, "one")
     assert list(team.changed("one")) == ["new"]
+
+
+def test_naming_a_renamed_file_moves_it_back_and_is_not_advised_without_its_old_name(team):
+    team.bash("one", "mv a.txt moved; mv b.txt other; echo x > new")
+    succeeds("undo", "one", "moved")
+    assert Path("a.txt").exists() and not Path("moved").exists()
+    team.shell("echo user > b.txt")
+    assert refused(team, "undo", "one").endswith("alone: remit undo one new\n")
+
+
+def test_the_line_that_reverses_a_run_reaches_no_further(team):
+    team.bash("one", "echo x >> a.txt; echo x >> b.txt")
+    assert succeeds("undo", "one").endswith("reverse this: remit apply one\n")
+    succeeds("apply", "one", "a.txt")
+    assert succeeds("apply", "one").endswith("reverse this: remit undo one b.txt\n")
+
+
+def test_work_in_a_worktree_that_is_gone_counts_for_the_project(team):
+    top = team.project / ".claude/worktrees/agent-one"
+    team.shell(f"git worktree add -q {top}")
+    command = "sed -i s/^line.5/agent/ a.txt; rm b.txt; git commit -qam work"
+    with team.calling("one", "Bash", {"command": command}, cwd=str(top)):
+        team.shell(command, cwd=top)
+    given = {"file_path": str(top / "src/c.txt"), "content": "proposed"}
+    team.event("PreToolUse", "reader", tool_name="Write", tool_input=given, cwd=str(top))
+    team.shell(f"git merge -q agent-one; git worktree remove {top}")
+    assert "--- a/src/c.txt" in succeeds("diff", "reader")
+    succeeds("apply", "reader")
+    succeeds("undo", "one")
+    assert Path("src/c.txt").read_text() == "proposed" and not top.exists()
+    assert Path("b.txt").exists() and "agent" not in Path("a.txt").read_text()

@@ -162,8 +162,16 @@ def test_a_proposal_is_what_the_client_would_have_written_and_only_a_writer_appl
         return bash(f"{identity.full_spelling()} apply {recorded(workspace)[0]['id']}")
 
     builds_on_it = edit(workspace, "proposed/a.txt", "1½", "x")
-    scripts = {"agent": [*edits("real"), *edits("proposed"), builds_on_it, apply], "fixer": [apply]}
-    result = workspace.run([spawn("agent"), spawn("fixer", subagent_type="fixer")], scripts)
+    scripts = {
+        "agent": [*edits("real"), *edits("proposed"), builds_on_it, apply],
+        "fixer": [apply],
+        "apart": [call("Write", file_path="from-apart", content="x")],
+    }
+    apart = spawn("apart", isolation="worktree")
+    result = workspace.run([spawn("agent"), spawn("fixer", subagent_type="fixer"), apart], scripts)
+    # The client has removed the worktree, in which nothing changed.
+    assert workspace.remit("apply", recorded(workspace)[-1]["id"]).returncode == 0
+    assert (workspace.project / "from-apart").exists()
     outcomes = result.outcomes("agent")
     assert "kept as a proposal" in result.requests_of("agent")[0].text
     assert sum("It is kept as a proposal" in one.text for one in outcomes) == 4

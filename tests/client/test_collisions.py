@@ -8,6 +8,8 @@ POLICY = """
 [agent.general-purpose]
 access = "worker"
 spawn = ["*"]
+[agent.brief]
+access = "worker"
 [agent.free]
 access = "full"
 [agent.confined]
@@ -19,6 +21,7 @@ unproven = "sandbox"
 def test_a_running_agents_files_are_claimed_and_a_worker_takes_back_only_its_own(workspace):
     workspace.guard(POLICY)
     define(workspace, "free")
+    define(workspace, "brief", "maxTurns: 1")
     project = workspace.project
     for name in ("clean", "dirty"):
         workspace.write(name, "committed\n")
@@ -41,19 +44,26 @@ def test_a_running_agents_files_are_claimed_and_a_worker_takes_back_only_its_own
             edit(workspace, "README.md", "Sample", "Rival"),
             bash("touch over"),
         ],
+        "brief": [bash("echo half > unfinished"), bash("ls")],
         "later": [
+            bash("rm unfinished"),
             bash("rm ready"),
             bash("echo x >> clean; echo x >> dirty; git add clean"),
             bash("git restore --staged clean && git restore clean"),
             bash("git restore dirty"),
         ],
     }
-    main = [[spawn("owner"), spawn("rival", subagent_type="free")], spawn("later")]
+    main = [
+        [spawn("owner"), spawn("rival", subagent_type="free")],
+        spawn("brief", subagent_type="brief"),
+        spawn("later"),
+    ]
     result = workspace.run(main, scripts)
     assert denied(result, "rival") == [False, True, True, True, False, False]
     assert "(general-purpose), which is still running" in result.outcomes("rival")[1].text
     assert "has also been changed by agent" in result.requests_of("rival")[-1].text
-    assert denied(result, "later") == [False, False, False, True]
+    assert denied(result, "later") == [False, False, False, False, True]
+    assert not result.outcomes("later")[0].is_error
     expected = {
         "README.md": "# Rival\nowner\n",
         "handed": "child\n",

@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from remit.base.repository import ancestors
 from remit.guards.changes.merging import ConflictError, File, load, merge
-from remit.ledger.changes.record import Agent, Change, ChangedFile
+from remit.ledger.changes.record import Agent, ChangedFile
 from remit.ledger.changes.store import (
     LARGEST_FILE,
     MEGABYTE,
@@ -57,7 +57,7 @@ def plan(
     sources = {target: source for source, target in moves.items()}
     for path in paths:
         try:
-            changes = _changes(agent, path, is_undo)
+            changes = agent.changes(path, is_undo)
             if is_undo and path not in named and any(change.shared_with for change in changes):
                 raise _ObstacleError(SHARED)
             if not ChangedFile(path, changes).is_kept:
@@ -95,25 +95,20 @@ def holds(path: str, version: Version | None) -> bool:
     return False
 
 
-def _changes(agent: Agent, path: str, is_undo: bool) -> list[Change]:
-    """In the order in which they are merged."""
-    made = agent.files[path].changes if path in agent.files else []
-    if is_undo:
-        return [change for change in reversed(made) if not change.is_undone]
-    proposed = agent.proposals[path].changes if path in agent.proposals else []
-    return [change for change in made if change.is_undone] + proposed
-
-
 def _moves(agent: Agent, paths: Sequence[str], is_undo: bool) -> dict[str, str]:
-    """Where each renamed file goes. It takes along what others have changed in it."""
-    moves, chosen = {}, set(paths) - agent.proposals.keys()
-    for file in agent.files.values():
-        if (old := agent.files.get(file.renamed_from or "")) and {old.path, file.path} <= chosen:
-            source, target = (file.path, old.path) if is_undo else (old.path, file.path)
-            is_plain = len(file.changes) == 1 == len(old.changes) and same(old.before, file.after)
-            if is_plain and status_of(source):
-                moves[source] = target
-    return moves
+    """The files that were only renamed. Each takes along what others have changed in it."""
+    chosen = set(paths) - agent.proposals.keys()
+    return {
+        source: target
+        for source, target in agent.moves(is_undo).items()
+        if {source, target} <= chosen and status_of(source)
+        if _is_only_renamed(agent.files[source], agent.files[target])
+    }
+
+
+def _is_only_renamed(one: ChangedFile, other: ChangedFile) -> bool:
+    is_unbroken = len(one.changes) == 1 == len(other.changes)
+    return is_unbroken and same(one.before, other.after) and same(one.after, other.before)
 
 
 def _as_found(path: str) -> Swap:

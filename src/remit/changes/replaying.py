@@ -9,17 +9,18 @@ from pathlib import Path
 from msgspec import Struct
 
 from remit.base.errors import RemitError
+from remit.base.paths import is_within
 from remit.changes import swapping
 from remit.changes.plan import Plan, holds, plan
 from remit.guards.changes.reach import Reach, Scope
 from remit.guards.changes.watch import OpenCall, open_calls, watching
-from remit.ledger.changes import journal, search
+from remit.ledger.changes import journal
 from remit.ledger.changes.record import Agent, Record, all_records
 from remit.sandbox.saved import Saved
 
 
 class Outcome(Struct):
-    agent: Agent
+    agent: Agent  # as the run left it
     plan: Plan
     saved_in: str = ""
 
@@ -39,13 +40,14 @@ def replay(
         _settle(record, record.agent(agent.id))
         agent = catch_up(record, agent.id, scope)
         for path in named:
-            if not search.selected([*agent.files, *agent.proposals], [path]):
+            if not any(is_within(path, file) for file in agent.files | agent.proposals):
                 raise RemitError(f"Agent {agent.id} changed or proposed nothing at {path}.")
-        paths = search.selected(agent.to_undo if is_undo else agent.to_apply, named)
+        paths = agent.pending(named, is_undo=is_undo)
         outcome = Outcome(agent, plan(agent, paths, named, record.store, is_undo=is_undo))
         if paths and not outcome.plan.obstacles:
             with _accounted_for(record, agent, paths, scope):
                 outcome.saved_in = _carry_out(outcome.plan, record, agent)
+            outcome.agent = record.agent(agent.id)
     return outcome
 
 

@@ -1,6 +1,7 @@
 """What `diff`, `undo` and `apply` share."""
 
 import os
+from collections.abc import Collection
 from contextlib import chdir
 from typing import Annotated
 
@@ -58,8 +59,8 @@ def replay(start: str, paths: list[str] | None, *, is_undo: bool) -> None:
     if outcome.saved_in:
         console.print(printable(f"The files as they were are in {outcome.saved_in}/replaced."))
     if swaps:
-        reverse = "apply" if is_undo else "undo"
-        console.print(f"To reverse this: remit {reverse} {shell_word(who)}")
+        is_all = swaps.keys() == set(agent.pending(is_undo=not is_undo))
+        console.print(f"To reverse this: {_line(agent, () if is_all else swaps, not is_undo)}")
     if is_undo and agent.commits:
         commits = ", ".join(commit[:10] for commit in agent.commits)
         console.print(f"It committed {commits}. History is left alone: only your files change.")
@@ -71,10 +72,15 @@ def _explain(refused: plan.Plan, agent: Agent) -> None:
     errors.print("Nothing was changed:")
     for path, obstacle in refused.obstacles.items():
         errors.print(printable(f"  {near(path)} {obstacle}"))
-    command = f"remit {'undo' if refused.is_undo else 'apply'} {shell_word(agent.id)}"
     if plan.SHARED in refused.obstacles.values():
-        errors.print(printable(f"To undo a shared file, name it: {command} PATH..."))
-    if others := [near(path) for path in refused.swaps if path not in refused.obstacles]:
-        words = [shell_word("./" * name.startswith("-") + name) for name in others]
-        rest = " ".join(words) if len(words) <= 20 else "PATH..."
-        errors.print(printable(f"For the other files alone: {command} {rest}"))
+        errors.print(f"To undo a shared file, name it: {_line(agent, (), True)} PATH...")
+    stuck, moves = refused.obstacles.keys(), agent.moves(refused.is_undo)
+    if others := [path for path in refused.swaps if stuck.isdisjoint((path, moves.get(path)))]:
+        errors.print(f"For the other files alone: {_line(agent, others, refused.is_undo)}")
+
+
+def _line(agent: Agent, paths: Collection[str], is_undo: bool) -> str:
+    """The command that undoes or applies these files, or with none all of them."""
+    words = [shell_word("./" * name.startswith("-") + name) for name in map(near, paths)]
+    start = ["remit", "undo" if is_undo else "apply", shell_word(agent.id)]
+    return printable(" ".join(start + (words if len(words) <= 20 else ["PATH..."])))

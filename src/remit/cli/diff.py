@@ -69,7 +69,7 @@ def _list(agents: list[Agent], as_json: bool) -> None:
                 kind = "renamed" if source else file.kind
                 console.print(printable(f"  {kind:8}  {source}{_marked(file)}"))
         for file in agent.proposals.values():
-            console.print(printable(f"  proposed  {near(file.path)}"))
+            console.print(printable(f"  proposed  {_proposed(file)}"))
         for warning in _warnings(agent):
             console.print(f"  {warning}", style="yellow")
 
@@ -92,6 +92,10 @@ def _marks(file: ChangedFile) -> list[str]:
 def _marked(file: ChangedFile) -> str:
     marks = _marks(file)
     return near(file.path) + (f" ({'; '.join(marks)})" if marks else "")
+
+
+def _proposed(file: ChangedFile) -> str:
+    return near(file.path) + " (to be deleted)" * (file.kind is Kind.DELETED)
 
 
 def _notes(agent: Agent) -> Iterator[str]:

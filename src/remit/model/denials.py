@@ -20,7 +20,6 @@ class Denial(Struct, frozen=True, kw_only=True):
     advice: str
     sandbox_line: str = ""  # follows the advice, and may repeat the whole command
     ends_agent: bool = False
-    is_proposal: bool = False  # the edit is kept, for someone else to apply
     role: Role | None = None  # that was held to the rule; for a tier, not the caller's
     step: Step | None = None
     effect: Effect | None = None

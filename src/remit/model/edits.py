@@ -10,5 +10,5 @@ class Edit(Struct, frozen=True):
 
     path: str
     change: Callable[[bytes], bytes | None] | None  # None removes the file
-    is_whole: bool = False  # the result owes nothing to what this file holds
+    is_whole: bool = False  # the result owes nothing to present contents
     moved_from: str = ""  # the file whose contents `change` takes instead

@@ -77,7 +77,6 @@ def test_a_claim_ends_with_its_agent(crew):
 
 def test_a_claim_ends_after_ten_silent_minutes_unless_a_command_is_open(crew):
     def fall_silent(minutes):
-
         os.utime(pulse, (time.time() - minutes * 60,) * 2)
 
     [pulse] = Path(crew.record.folder).glob("active-*")
@@ -112,3 +111,25 @@ def test_audit_mode_and_a_fault_block_nothing(crew, monkeypatch):
     monkeypatch.setattr(claims, "IDLE_SECONDS", 0)
     answer = crew.guard.bash("rm src/c.txt", "worker")
     assert not answer.denied and "not checked" in answer.notice
+
+
+def test_a_claim_ends_with_the_result_of_an_agent_that_ran_out_of_turns(crew):
+    for status, is_claimed in [("async_launched", True), ("completed", False)]:
+        response = {"status": status, "agentId": "first"}
+        crew.event("PostToolUse", MAIN, tool_name="Agent", tool_response=response)
+        assert overwrite(crew, "second").denied == is_claimed
+
+
+@pytest.mark.parametrize("by_main", ["rm src/c.txt", "git restore src/c.txt"])
+def test_a_change_that_is_no_longer_there_is_not_claimed(crew, by_main):
+    crew.bash("first", "rm b.txt")
+    crew.shell(f"{by_main}; echo again > b.txt")
+    crew.expect("second", PASSES, "echo x > src/c.txt", "echo x > b.txt")
+
+
+def test_a_deleted_file_does_not_hold_its_folder(crew):
+    crew.allow("full")
+    crew.shell("mkdir old; touch old/a old/b; git add old; git commit -qm old")
+    crew.bash("first", "rm old/a")
+    crew.expect("second", PASSES, "rm -r old")
+    crew.expect("second", "claim", "git restore old", "echo x > old/a")

@@ -20,7 +20,6 @@ def _writes(effect: Effect) -> list[Effect]:
     if isinstance(effect, Replays) and effect.agent:
         with suppress(RemitError):
             _, agent = search.find_agent(effect.agent)
-            files = agent.to_undo if effect.is_undo else agent.to_apply
-            if paths := search.selected(files, search.resolved(effect.named)):
+            if paths := agent.pending(search.resolved(effect.named), is_undo=effect.is_undo):
                 return [replace(effect, path=path, agent=agent.id, advice="") for path in paths]
     return [effect]

@@ -4,11 +4,10 @@ import shutil
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 
 from remit.base.errors import described
 from remit.guards.changes.reach import Scope
-from remit.guards.changes.watch import OpenCall, open_calls, watching
+from remit.guards.changes.watch import OpenCall, Watch, open_calls, watching
 from remit.guards.context import Context
 from remit.ledger.changes import journal
 from remit.ledger.changes.record import Record, all_records
@@ -46,20 +45,21 @@ def _follow(event: Event, verdict: Verdict, record: Record, context: Context) ->
     match event:
         case events.SessionStarted():
             _make_room()
-        case events.AgentStarted() if agent and _may_write(verdict.caller):
-            record.join(agent, event.caller.type, context.locations.root)
+        case events.AgentStarted() if _may_write(verdict.caller):
+            record.join(event, context.locations.root)
         case ToolCall() if _may_run(verdict, context) and (agent or record.exists()):
             _begin(event, verdict.steps, record, context)
         case events.CallReturned(background_task=task) if task:
             _keep_open(event.call, task, verdict, record, context)
         case events.CallFailed() if context.host.edits(event.call):
-            # It wrote nothing. Most often, someone saved the file while it waited for permission.
-            _end(lambda call: call.id == event.call.id, record, context, ran=False)
+            _end(lambda call: call.id == event.call.id, record, context, Watch.fail)
+        case events.CallReturned(call=Spawn(), agent_id=str(child), in_background=False):
+            _finish(child, None, record, context)  # one that ran out of turns has sent no event
         case events.CallReturned() | events.CallFailed():
             _end(lambda call: call.id == event.call.id, record, context)
         case events.CallsAnswered():
             answered = {call.id for call, _ in event.results}
-            _end(lambda call: call.id in answered and not call.task, record, context, ran=False)
+            _end(lambda call: call.id in answered and not call.task, record, context, Watch.dismiss)
         case events.UserPrompted():
             _end(lambda call: call.agent is None and not call.task, record, context)
         case events.TasksFinished(task_ids):
@@ -72,16 +72,14 @@ def _follow(event: Event, verdict: Verdict, record: Record, context: Context) ->
 
 
 def _end_unheard(event: Event, record: Record, context: Context) -> None:
-    """An edit whose end was not told has failed or was refused. A command may well have run."""
+    """An edit whose end was not told by its caller's next event has failed or was refused."""
     own = event.call if isinstance(event, events.CallReturned) else event
     own_id = own.id if isinstance(own, ToolCall) else ""
-    for call in open_calls(record):
-        if call.may_end_unheard and call.agent == event.caller.id and call.id != own_id:
-            _end(partial(_is_same, call), record, context, ran=call.is_command)
 
+    def has_ended(call: OpenCall) -> bool:
+        return call.may_end_unheard and call.agent == event.caller.id and call.id != own_id
 
-def _is_same(one: OpenCall, other: OpenCall) -> bool:
-    return one.id == other.id
+    _end(has_ended, record, context, Watch.fail)
 
 
 def _finish(agent: str, running: list[str] | None, record: Record, context: Context) -> None:
@@ -128,8 +126,7 @@ def _begin(call: ToolCall, steps: list[Step], record: Record, context: Context) 
         return
     scope, agent = Scope(context), call.caller.id
     if reach := scope.reach(call, steps or context.host.steps(call)):
-        if agent:
-            record.join(agent, call.caller.type, context.locations.root)
+        record.join(call, context.locations.root)
         with watching(record, scope.is_secret) as watch:
             is_command = call.command is not None
             watch.begin(OpenCall(call.id, agent, reach, is_command, call.may_end_unheard))
@@ -146,12 +143,14 @@ def _keep_open(
 
 
 def _end(
-    has_ended: Callable[[OpenCall], bool], record: Record, context: Context, *, ran: bool = True
+    has_ended: Callable[[OpenCall], bool],
+    record: Record,
+    context: Context,
+    how: Callable[[Watch, list[OpenCall]], None] = Watch.end,
 ) -> None:
     if any(map(has_ended, open_calls(record))):
         with watching(record, Scope(context).is_secret) as watch:
-            ended = list(filter(has_ended, watch.calls.values()))
-            (watch.end if ran else watch.dismiss)(ended)
+            how(watch, list(filter(has_ended, watch.calls.values())))
 
 
 def _make_room() -> None:

@@ -12,8 +12,8 @@ from remit.guards.changes.merging import ConflictError, File, load, merge
 from remit.guards.changes.reach import Scope
 from remit.guards.context import Context
 from remit.ledger.changes.journal import Proposed
-from remit.ledger.changes.record import Record
-from remit.ledger.changes.store import FILE, Version
+from remit.ledger.changes.record import ChangedFile, Record
+from remit.ledger.changes.store import FILE, Store, Version
 from remit.model.edits import Edit
 from remit.model.effects import Read, Write
 from remit.model.events import ToolCall
@@ -44,7 +44,7 @@ def keep(call: ToolCall, verdict: Verdict, context: Context) -> None:
         try:
             if _propose(call, refused, Record(session), context):
                 advice = _KEPT.format(write=tool) + _REST * (len(refused) < len(edits))
-                verdict.objection = replace(denial, advice=advice, is_proposal=True)
+                verdict.objection = replace(denial, advice=advice)
         except ConflictError:
             verdict.objection = replace(denial, advice=_CLASHES.format(write=tool))
 
@@ -64,6 +64,9 @@ def _refused(
         if protected.covers(path) or scope.is_secret(path) or ".git" in path.casefold().split("/"):
             return {}
     objected_to = {os.path.normpath(path) for path in objected if path}
+    for ends in ({edit.path, edit.moved_from} for edit in edits if edit.moved_from):
+        if ends & objected_to:  # half of a move would lose the file
+            objected_to |= ends
     chosen = [edit for edit in edits if edit.path in objected_to]
     refused = {paths.resolve(edit.path, follows_link=bool(edit.change)): edit for edit in chosen}
     are_files = all(os.path.isfile(path) or not os.path.lexists(path) for path in refused)
@@ -75,47 +78,49 @@ def _propose(call: ToolCall, edits: dict[str, Edit], record: Record, context: Co
     entries = record.journal.read(next(iter(edits)))
     if call.id and any(isinstance(one, Proposed) and one.call == call.id for one in entries):
         return True  # another registration was first
-    proposals = [_proposal(call, path, edit, record) for path, edit in edits.items()]
+    earlier = record.agent(call.caller.id or "").proposals
+    proposals = [_proposal(call, path, edit, earlier, record.store) for path, edit in edits.items()]
     if not all(proposals):
         return False
-    record.join(call.caller.id or "", call.caller.type, context.locations.root)
+    record.join(call, context.locations.root)
     record.journal.add(filter(None, proposals))
     return True
 
 
-def _proposal(call: ToolCall, path: str, edit: Edit, record: Record) -> Proposed | None:
-    agent, store = call.caller.id or "", record.store
-    before = store.capture(path)
-    source = store.capture(paths.resolve(edit.moved_from)) if edit.moved_from else before
+def _proposal(
+    call: ToolCall, path: str, edit: Edit, earlier: dict[str, ChangedFile], store: Store
+) -> Proposed | None:
+    """None if the edit does not fit, or its file is too large to keep."""
+    agent, origin = (
+        call.caller.id or "",
+        paths.resolve(edit.moved_from) if edit.moved_from else path,
+    )
+    before, source, prior = store.capture(path), store.capture(origin), earlier.get(origin)
     if any(version and not version.is_kept for version in (before, source)):
         return None
     if edit.change is None:
-        return Proposed(agent, path, before, None, call.id) if before else None
+        return Proposed(agent, path, before, None, call.id) if before or prior else None
     found = load(source, store)
-    if (data := edit.change(found.data if found else b"")) is None:
-        return None
-    known = record.agents(path).get(agent)
-    if known and not edit.is_whole and (earlier := known.proposals.get(path)):
-        proposed = merge(load(earlier.before, store), found, load(earlier.after, store))
-        data = _added_up(edit.change, found, proposed, data)
-    if not (blob := store.put(data)):
+    if prior and not edit.is_whole:
+        proposed = merge(load(prior.before, store), found, load(prior.after, store))
+        data: bytes | None = _added_up(edit.change, found, proposed)
+    else:
+        data = edit.change(found.data if found else b"")
+    if data is None or not (blob := store.put(data)):
         return None
     after = replace(source, blob=blob) if source else Version(FILE, blob)
-    return Proposed(agent, path, before, after, call.id)
+    moved_from = (prior and prior.renamed_from) or (origin if edit.moved_from else None)
+    return Proposed(agent, path, before, after, call.id, moved_from)
 
 
 def _added_up(
-    change: Callable[[bytes], bytes | None],
-    found: File | None,
-    proposed: File | None,
-    edited: bytes,
+    change: Callable[[bytes], bytes | None], found: File | None, proposed: File | None
 ) -> bytes:
-    if not (found and proposed):
-        return edited
-    with suppress(ConflictError):
-        if both := merge(found, proposed, replace(found, data=edited)):
-            return both.data
-    # git takes changes to neighbouring lines for a conflict.
-    if (data := change(proposed.data)) is None:
+    """The earlier proposal, with an edit that was most likely written for the file on disk."""
+    if found and proposed and (edited := change(found.data)) is not None:
+        with suppress(ConflictError):  # as git finds even for neighbouring lines
+            if both := merge(found, proposed, replace(found, data=edited)):
+                return both.data
+    if not proposed or (data := change(proposed.data)) is None:
         raise ConflictError
     return data

@@ -121,6 +121,17 @@ class Watch(Struct):
         for call in calls:
             del self.calls[call.id]
 
+    def fail(self, calls: list[OpenCall]) -> None:
+        """These edits failed or were refused, most often as someone saved the file meanwhile.
+
+        A patch of several files may have failed half way, so what it named is shared.
+        """
+        for call in calls:
+            if call.is_command or len(call.reach.files) > 1:
+                self.end([call], late=not call.is_command)
+            else:
+                self.dismiss([call])
+
     def look(self, calls: list[OpenCall], *, late: bool = False) -> None:
         """At all that these calls may change. Main's matter only where an agent is at work.
 

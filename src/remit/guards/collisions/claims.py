@@ -9,6 +9,7 @@ from remit.guards.collisions import family, wording
 from remit.guards.collisions.targets import Target, targets
 from remit.guards.context import Context
 from remit.ledger.changes.record import Agent, ChangedFile, Kind, Record
+from remit.ledger.changes.store import same
 from remit.model.denials import Denial
 from remit.model.effects import Manner, Replays, Step
 from remit.model.events import ToolCall
@@ -40,12 +41,13 @@ def judge(
             continue
         who = wording.agent(agent.id, agent.type)
         for target, file in hits:
+            amends = target.write.manner is Manner.AMENDS
+            if (amends and target.tree) or not _is_still_there(file, record):
+                continue
             shown = context.locations.shown(file.path)
-            if target.write.manner is not Manner.AMENDS:
-                is_gone = file.kind is Kind.DELETED
-                return wording.claimed(call, target.step, shown, who, is_gone=is_gone), []
-            if not target.tree:
-                warnings.append(wording.also_changed(shown, who))
+            if not amends:
+                return wording.claimed(call, target.step, shown, who, is_gone=not file.after), []
+            warnings.append(wording.also_changed(shown, who))
     return None, warnings
 
 
@@ -53,11 +55,19 @@ def _is_claimed(file: ChangedFile) -> bool:
     return any(not (change.shared_with or change.is_undone) for change in file.changes)
 
 
+def _is_still_there(file: ChangedFile, record: Record) -> bool:
+    """Main or the user may have restored, removed or brought back the file since."""
+    now = record.store.capture(file.path)
+    return bool(now) == bool(file.after) and not same(now, file.before)
+
+
 def _hits(target: Target, file: ChangedFile) -> bool:
     if not target.reaches(file.path):
         return False
-    if not (target.tree and target.is_gits) or target.path == file.path:
+    if target.path == file.path:
         return True
+    if not target.is_gits:
+        return file.kind is not Kind.DELETED
     # A new file is taken to be untracked. It may have been staged, so a restore counts for it too.
     is_spared = target.write.manner is Manner.REMOVES_UNTRACKED and file.kind is not Kind.ADDED
     return not is_spared and checkout_of(os.path.dirname(file.path)) == checkout_of(target.path)

@@ -19,7 +19,7 @@ from remit.model.roles import Role
 
 
 def fill_in(receipt: Receipt, agent: Agent, context: Context) -> None:
-    files = [agent.files[path] for path in agent.to_undo]
+    files = [agent.files[path] for path in agent.pending(is_undo=True)]
     files.sort(key=lambda file: (list(Kind).index(file.kind), file.path))
     definition = context.host.agents.definition(receipt.type)
     is_meant_to_edit = definition is not None and definition.can_edit and not definition.built_in

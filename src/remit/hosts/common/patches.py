@@ -108,7 +108,7 @@ def edits_of(patch: str, folder: str) -> list[Edit]:
         path = os.path.normpath(os.path.join(folder, section.path))
         if section.moved_to:
             target = os.path.normpath(os.path.join(folder, section.moved_to))
-            edits += [Edit(target, section.updated, True, path), Edit(path, None, True)]
+            edits += [Edit(target, section.updated, moved_from=path), Edit(path, None, True)]
         elif section.action == "Update File":
             edits.append(Edit(path, section.updated))
         elif section.path:

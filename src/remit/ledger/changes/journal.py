@@ -51,6 +51,7 @@ class Joined(Entry):
     agent: str
     type: str
     root: str  # the project's
+    own_root: str = ""  # its counterpart in the worktree where the agent started
 
 
 class Missed(Entry):
@@ -73,6 +74,7 @@ class Proposed(Entry):
     before: Version | None
     after: Version | None
     call: str
+    moved_from: str | None = None
 
 
 class Undone(Entry):

@@ -2,17 +2,19 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
 
 from msgspec import Struct
 
-from remit.base import folders
+from remit.base import folders, paths
 from remit.ledger.changes import journal
 from remit.ledger.changes.journal import Journal, Suspect
 from remit.ledger.changes.store import Store, Version, blob_name, same
 from remit.ledger.session import Session, file_name
+from remit.model.events import Event
 
 
 class Kind(StrEnum):
@@ -74,6 +76,7 @@ class Agent(Struct):
     id: str
     type: str = ""
     root: str = ""
+    removed_roots: list[str] = []  # its counterparts in worktrees that are gone
     files: dict[str, ChangedFile] = {}  # by path. One that it put back as it was is not here.
     proposals: dict[str, ChangedFile] = {}  # by path, and not yet applied
     commits: list[str] = []
@@ -81,15 +84,37 @@ class Agent(Struct):
     may_have_more: bool = False  # for that reason, or as it wrote where nothing is recorded
     interrupted: journal.Began | None = None
 
-    @property
-    def to_undo(self) -> list[str]:
-        return [path for path, file in self.files.items() if not file.is_undone]
+    def pending(self, named: Sequence[str] = (), *, is_undo: bool) -> list[str]:
+        """The files to undo or apply, at or below the named paths. All, if none is named.
 
-    @property
-    def to_apply(self) -> list[str]:
-        files = self.files.values()
-        undone = [file.path for file in files if any(one.is_undone for one in file.changes)]
-        return list(dict.fromkeys([*undone, *self.proposals]))
+        A file that would be moved away brings its destination along, or it would only be removed.
+        """
+        waiting = [path for path in self.files | self.proposals if self.changes(path, is_undo)]
+        places = named or ["/"]
+        chosen = {path for path in waiting if any(paths.is_within(at, path) for at in places)}
+        chosen |= {target for source, target in self.moves(is_undo).items() if source in chosen}
+        return [path for path in waiting if path in chosen]
+
+    def changes(self, path: str, is_undo: bool) -> list[Change]:
+        """Those of a file that are to be undone or applied, in the order of merging."""
+        made = self.files[path].changes if path in self.files else []
+        if is_undo:
+            return [change for change in reversed(made) if not change.is_undone]
+        proposed = self.proposals[path].changes if path in self.proposals else []
+        return [change for change in made if change.is_undone] + proposed
+
+    def moves(self, is_undo: bool) -> dict[str, str]:
+        """Where each renamed file goes."""
+        files = self.files if is_undo else self.files | self.proposals
+        renames = {file.renamed_from: path for path, file in files.items() if file.renamed_from}
+        return {new: old for old, new in renames.items()} if is_undo else renames
+
+    def place_of(self, path: str) -> str:
+        """Once its worktree is removed, its work has been merged into the project, or may be."""
+        for root in self.removed_roots:
+            if names := paths.names_below(root, path):
+                return os.path.join(os.path.realpath(self.root), *names)
+        return path
 
 
 class Record(Struct, frozen=True):
@@ -123,7 +148,7 @@ class Record(Struct, frozen=True):
 
     def agents(self, under: str = "") -> dict[str, Agent]:
         """`under` makes it quicker: only files whose paths start with that text are read."""
-        return _replay(self.journal.read(under))
+        return _agents_of(self.journal.read(under))
 
     def last_active(self, agent_id: str) -> float | None:
         """When the agent last began or ended a call. None once it has finished."""
@@ -132,9 +157,11 @@ class Record(Struct, frozen=True):
         except FileNotFoundError:
             return None
 
-    def join(self, agent_id: str, agent_type: str, root: str) -> None:
-        if self.last_active(agent_id) is None:
-            self.journal.add([journal.Joined(agent_id, agent_type, root)])
+    def join(self, event: Event, root: str) -> None:
+        """The caller, if it is a subagent, is at work from now on."""
+        if (agent_id := event.caller.id) and self.last_active(agent_id) is None:
+            own_root = paths.root_holding(root, os.path.realpath(event.folder or root))
+            self.journal.add([journal.Joined(agent_id, event.caller.type, root, own_root)])
             Path(self._pulse(agent_id)).touch(0o600)
 
     def note_activity(self, agent_id: str) -> None:
@@ -155,9 +182,9 @@ def all_records() -> list[Record]:
     return [Record(Session.at(str(path.parents[1]))) for path in latest_first]
 
 
-def _replay(entries: list[journal.Entry]) -> dict[str, Agent]:
+def _agents_of(entries: list[journal.Entry]) -> dict[str, Agent]:
     never_ran = {entry.call for entry in entries if isinstance(entry, journal.NeverRan)}
-    agents: dict[str, Agent] = {}
+    agents = _who_joined(entries)
     latest: dict[str, tuple[Version | None, Version | None, list[Suspect]]] = {}
 
     def agent(agent_id: str) -> Agent:
@@ -169,8 +196,6 @@ def _replay(entries: list[journal.Entry]) -> dict[str, Agent]:
 
     for entry in entries:
         match entry:
-            case journal.Joined(agent_id, agent_type, root):
-                agent(agent_id).type, agent(agent_id).root = agent_type, root
             case journal.Missed(agent_id) | journal.LeftOut(agent_id):
                 agent(agent_id).may_have_more = True
                 agent(agent_id).is_incomplete |= isinstance(entry, journal.Missed)
@@ -187,16 +212,25 @@ def _replay(entries: list[journal.Entry]) -> dict[str, Agent]:
                     calls = frozenset(one.call for one in found if one.agent == maker)
                     only_seen = not found[0].named_it
                     change = Change(before, after, who - {maker}, only_seen, calls=calls)
-                    _add(agent(maker).files, path, change)
-            case journal.Proposed(agent_id, path, before, after):
-                agent(agent_id).proposals.pop(path, None)
-                _add(agent(agent_id).proposals, path, Change(before, after))
+                    _add(agent(maker).files, agent(maker).place_of(path), change)
+            case journal.Proposed(agent_id):
+                _propose(agent(agent_id), entry)
             case journal.Began(agent_id):
                 agent(agent_id).interrupted = entry
-            case journal.Undone(agent_id, paths) | journal.Applied(agent_id, paths):
-                _mark(agent(agent_id), paths, is_undone=isinstance(entry, journal.Undone))
+            case journal.Undone(agent_id, done) | journal.Applied(agent_id, done):
+                _mark(agent(agent_id), done, is_undone=isinstance(entry, journal.Undone))
     for one in agents.values():
         _pair_renames(one.files)
+    return agents
+
+
+def _who_joined(entries: list[journal.Entry]) -> dict[str, Agent]:
+    agents: dict[str, Agent] = {}
+    for joined in (entry for entry in entries if isinstance(entry, journal.Joined)):
+        agent = agents.setdefault(joined.agent, Agent(joined.agent))
+        agent.type, agent.root = joined.type, joined.root
+        if joined.own_root and not os.path.isdir(joined.own_root):
+            agent.removed_roots.append(joined.own_root)
     return agents
 
 
@@ -217,13 +251,22 @@ def _add(files: dict[str, ChangedFile], path: str, change: Change) -> None:
         del files[path]
 
 
-def _mark(agent: Agent, paths: list[str], *, is_undone: bool) -> None:
-    for path in agent.files.keys() & paths:
+def _propose(agent: Agent, entry: journal.Proposed) -> None:
+    path = agent.place_of(entry.path)
+    agent.proposals.pop(path, None)
+    if not same(entry.before, entry.after):
+        source = entry.moved_from and agent.place_of(entry.moved_from)
+        agent.proposals[path] = ChangedFile(path, [Change(entry.before, entry.after)], source)
+
+
+def _mark(agent: Agent, done: list[str], *, is_undone: bool) -> None:
+    done = list(map(agent.place_of, done))
+    for path in agent.files.keys() & done:
         for change in agent.files[path].changes:
             change.is_undone = is_undone
     agent.interrupted = None
     # Once applied, a proposal is one of its changes, and can be undone.
-    for path in () if is_undone else agent.proposals.keys() & paths:
+    for path in () if is_undone else agent.proposals.keys() & done:
         _add(agent.files, path, *agent.proposals.pop(path).changes)
 
 

@@ -1,7 +1,7 @@
 """Finding the agent and the files that a command line means."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from operator import itemgetter
 
 from remit.base import paths
@@ -42,8 +42,3 @@ def latest_agents(root: str) -> list[Agent]:
 def resolved(named: Iterable[str]) -> list[str]:
     """Absolute paths as the record spells them."""
     return [paths.resolve(path, follows_link=False) for path in named]
-
-
-def selected(files: Iterable[str], named: Sequence[str]) -> list[str]:
-    """Those at or below one of the named paths; all, if none is named."""
-    return [one for one in files if not named or any(paths.is_within(at, one) for at in named)]
