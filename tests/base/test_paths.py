@@ -2,7 +2,7 @@ import subprocess
 
 import pytest
 
-from remit.base.paths import PathRules, resolve
+from remit.base.paths import PathRules, resolve, resolve_all
 
 PATTERNS = [
     "*.md", "docs", "docs/", "/docs", "docs/*.md", "src/**", "**/tests", "src/**/*.py", "a?c",
@@ -62,3 +62,12 @@ def test_a_link_is_followed_unless_it_is_itself_the_target(tmp_path):
     assert resolve(f"{tmp_path}/link") == "/elsewhere/file"
     assert resolve(f"{tmp_path}/link", follows_link=False) == f"{tmp_path}/link"
     assert resolve(f"{tmp_path}/link/", follows_link=False) == "/elsewhere/file"
+
+
+def test_resolving_many_paths_at_once_gives_what_each_gives_alone(tmp_path):
+    (tmp_path / "real/inner").mkdir(parents=True)
+    (tmp_path / "link").symlink_to("real/inner")
+    (tmp_path / "real/inner/dead").symlink_to("../missing")
+    names = ("link", "link/", "link/..", "link/dead", "link/new", "link/../new/deep", "real/.")
+    given = [f"{tmp_path}/{name}" for name in names]
+    assert list(resolve_all(given)) == list(map(resolve, given))

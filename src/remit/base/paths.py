@@ -1,8 +1,8 @@
 """Resolving paths, and matching them against patterns in the policy's syntax."""
 
 import os
-from collections.abc import Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache, lru_cache
 from itertools import takewhile
 
 from msgspec import Struct
@@ -21,6 +21,15 @@ def resolve(path: str, *, follows_link: bool = True) -> str:
 def spellings(path: str, *, follows_link: bool = True) -> list[str]:
     """A path by its name, then by where it leads. Either can give a secret away."""
     return list(dict.fromkeys((os.path.normpath(path), resolve(path, follows_link=follows_link))))
+
+
+def resolve_all(paths: Iterable[str]) -> Iterator[str]:
+    """As `resolve`, for many paths that share a few folders."""
+    real_folder = cache(os.path.realpath)
+    for path in paths:
+        folder, name = os.path.split(path)
+        leads_away = name in ("", ".", "..") or os.path.islink(path)
+        yield os.path.realpath(path) if leads_away else os.path.join(real_folder(folder), name)
 
 
 def names_below(folder: str, path: str) -> list[str] | None:

@@ -43,7 +43,7 @@ class Context(Struct, dict=True):
     def environment(self) -> Mapping[str, str]:
         return self.host.environment
 
-    @property
+    @cached_property
     def protected(self) -> Protected:
         return protected(self.locations, self.environment)
 

@@ -13,6 +13,7 @@ from remit.base.locks import USUAL_HOLD_SECONDS
 from remit.ledger.session import Session, file_name
 
 VERSION = 1
+_PAGE_BYTES = 4096
 
 Shape = TypeVar("Shape", bound=msgspec.Struct)
 
@@ -50,8 +51,11 @@ class Note(Generic[Shape]):
             after = json.dumps({"version": VERSION, **msgspec.to_builtins(value)}).encode()
             if value == self._shape():
                 self._path.unlink(missing_ok=True)
-            elif after != before:
-                replace_file(self._path, after)
+            elif after != (before or b"").rstrip():
+                self._save(after, before)
+
+    def _save(self, content: bytes, before: bytes | None) -> None:
+        replace_file(self._path, content)
 
     def _parse(self, content: bytes) -> Shape:
         try:
@@ -62,6 +66,20 @@ class Note(Generic[Shape]):
             pass
         self.was_damaged = True
         return self._shape()
+
+
+class LockedNote(Note[Shape]):
+    """For one that changes with most calls, and is only ever read by `editing`.
+
+    It is overwritten, which takes a tenth of the time. A kill cannot cut short a write of one page.
+    """
+
+    def _save(self, content: bytes, before: bytes | None) -> None:
+        if before is None or max(len(content), len(before)) > _PAGE_BYTES:
+            super()._save(content, before)
+        else:
+            with self._path.open("r+b") as file:
+                file.write(content.ljust(len(before)))
 
 
 class Due(msgspec.Struct, omit_defaults=True):

@@ -34,7 +34,7 @@ class Protected(Struct, dict=True):
 
     @cached_property
     def _spellings(self) -> set[str]:
-        return {spelling for path in self.paths for spelling in (path, os.path.realpath(path))}
+        return {*self.paths, *paths.resolve_all(self.paths)}
 
     def covers(self, path: str) -> bool:
         folded = path.casefold()

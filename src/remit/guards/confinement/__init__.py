@@ -15,6 +15,7 @@ from remit.base.identity import spelling
 from remit.base.paths import is_within
 from remit.base.text import shell_word
 from remit.guards import access
+from remit.guards.access.rule import Objection
 from remit.guards.access.scratch import known_writes
 from remit.guards.confinement import readiness, rule, ticketing, wording
 from remit.guards.confinement.limits import limits_for
@@ -43,6 +44,8 @@ def confine(call: ToolCall, verdict: Verdict, context: Context) -> None:
     denial = verdict.denial or next(iter(verdict.questions), None)
     role, command = verdict.caller, call.command
     if not (denial and denial.effect and command) or _is_closed_to(role):
+        return
+    if not rule.is_answered(Objection(denial.rule, role, effect=denial.effect)):
         return
     objections = access.all_objections(role, call, verdict.steps, context)
     if not (objections and all(map(rule.is_answered, objections))):

@@ -9,7 +9,7 @@ from remit.base.text import printable, quoted
 from remit.guards.context import Context
 from remit.guards.notices import relay
 from remit.ledger import log
-from remit.ledger.notes import Note
+from remit.ledger.notes import LockedNote
 from remit.ledger.session import Session
 from remit.model.denials import PREFIX
 from remit.model.events import CallFailed, CallReturned, CallsAnswered, ToolCall
@@ -24,7 +24,7 @@ class _Denied(Struct):
 
 def note_denial(call: ToolCall, verdict: Verdict, context: Context) -> None:
     if (session := context.enforced_session) and verdict.denial and call.id:
-        with suppress(OSError), Note(session, "denied", _Denied).editing() as denied:
+        with suppress(OSError), LockedNote(session, "denied", _Denied).editing() as denied:
             denied.rules = dict([*denied.rules.items(), (_key(call), verdict.rule)][-_MOST_OPEN:])
 
 
@@ -44,8 +44,8 @@ def check_answers(event: CallsAnswered, verdict: Verdict, context: Context) -> N
 
 
 def _take_rule(call: ToolCall, session: Session) -> str | None:
-    note = Note(session, "denied", _Denied)
-    if not note.exists() or _key(call) not in note.read().rules:
+    note = LockedNote(session, "denied", _Denied)
+    if not note.exists():
         return None
     with note.editing() as denied:
         return denied.rules.pop(_key(call), None)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from remit.base import folders
 from remit.guards.receipts.receipt import Receipt
-from remit.ledger.notes import Note, due
+from remit.ledger.notes import LockedNote, due
 from remit.ledger.session import Session, file_name
 
 MOST_WAITING = 1000  # as many agents as a workflow may start
@@ -23,7 +23,7 @@ class Receipts:
 
     def __init__(self, session: Session) -> None:
         self._session = session
-        self._note = Note(session, "receipts", _Waiting)
+        self._note = LockedNote(session, "receipts", _Waiting)
         self._ended = Path(session.folder, "ended-calls")
 
     @contextmanager

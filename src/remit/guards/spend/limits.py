@@ -9,7 +9,7 @@ from remit.guards.notices import relay
 from remit.guards.origins import cite_origin
 from remit.guards.spend import limit_rule, meter
 from remit.guards.spend.limit_rule import Limit, Run
-from remit.ledger.notes import Note
+from remit.ledger.notes import LockedNote, Note
 from remit.ledger.session import Session, file_name
 from remit.model.events import AgentFinished, AgentStarted, CallsAnswered, Event, ToolCall
 from remit.model.roles import Origin
@@ -140,4 +140,4 @@ def _limit(origin: Origin, used: float, context: Context) -> Limit:
 
 
 def _run(session: Session, event: Event) -> Note[Run]:
-    return Note(session, "run", Run, f"tally-{file_name(event.caller.id or '')}")
+    return LockedNote(session, "run", Run, f"tally-{file_name(event.caller.id or '')}")
