@@ -17,7 +17,7 @@ from remit.cli.changed_files import INCOMPLETE, near, scope_of
 from remit.cli.output import console, print_json
 from remit.hosts.detection import detect
 from remit.ledger.changes import search
-from remit.ledger.changes.record import Agent, ChangedFile, Kind
+from remit.ledger.changes.record import Agent, ChangedFile, Kind, deletions_first
 from remit.model.events import Json
 
 _STYLES = {"diff ": "bold", "+++ ": "bold", "--- ": "bold", "+": "green", "-": "red", "@@": "cyan"}
@@ -63,7 +63,7 @@ def _list(agents: list[Agent], as_json: bool) -> None:
         idle = "" if agent.files or agent.proposals else f": {_nothing(agent)}"
         console.print(printable(f"{agent.id}  {agent.type}{idle}"), style="bold")
         moved = {file.renamed_from for file in agent.files.values()}
-        for file in sorted(agent.files.values(), key=lambda one: list(Kind).index(one.kind)):
+        for file in deletions_first(agent.files.values()):
             source = f"{near(file.renamed_from)} -> " if file.renamed_from else ""
             if file.path not in moved:
                 kind = "renamed" if source else file.kind

@@ -5,7 +5,7 @@ import pytest
 from tests.guarding import write
 from tests.hosts.codex.test_access import READER, WORKER, WRITER, patch
 
-AGENT = "01a2b193"
+AGENT = "01a2b193-57a4-79d3-b55d-60f25d0d9968"
 TEXT = "one\ntwo\nthree\nfour\nfive\n"
 
 
@@ -65,6 +65,11 @@ def test_a_file_that_is_only_proposed_can_be_amended_moved_and_withdrawn(codex, 
 def test_an_edit_does_not_silently_replace_a_proposed_removal(codex, remit):
     send(codex, *update("old", "one", "1", to="new"))
     assert "clashes" in send(codex, *update("old", "five", "5"))
+    assert "old (to be deleted)" in remit("diff").stdout
+    codex.send("SubagentStop", agent_id=AGENT)
+    assert (
+        "to `old` (to be deleted), `new`" in codex.send("PreToolUse.Bash.main")["additionalContext"]
+    )
     remit("apply", AGENT)
     assert files(codex) == {"new": TEXT.replace("one", "1")}
 

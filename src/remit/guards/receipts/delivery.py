@@ -3,10 +3,10 @@
 from remit.base.identity import spelling
 from remit.guards.context import Context
 from remit.guards.notices import relay
-from remit.guards.receipts import files, wording
+from remit.guards.receipts import strays, wording
 from remit.guards.receipts.receipt import Receipt
 from remit.guards.receipts.store import Receipts
-from remit.ledger.changes.record import Record
+from remit.ledger.changes.record import Agent, Record
 from remit.ledger.session import Session
 from remit.model.events import AgentFinished, CallReturned, Event, TasksFinished
 from remit.model.verdicts import Verdict
@@ -63,11 +63,8 @@ def _deliver_agent(
     child: str, event: Event, verdict: Verdict, session: Session, context: Context
 ) -> None:
     taken = Receipts(session).take_families([child])
-    # An agent that ran out of turns or was stopped by the user has not finished its receipt.
-    is_whole = child in taken and taken[child].finished
-    is_first = session.first_time(f"receipt of {child}")
-    if is_first and not is_whole and (agent := Record(session).agents().get(child)):
-        files.fill_in(taken.setdefault(child, Receipt(agent.type)), agent, context)
+    if session.first_time(f"receipt of {child}"):
+        taken.setdefault(child, Receipt())  # one that ran out of turns or was stopped may have none
     _tell(taken, event, verdict, session, context)
 
 
@@ -81,9 +78,25 @@ def _tell(
 ) -> None:
     if not receipts:
         return
-    proposed = [path for receipt in receipts.values() for path in receipt.proposed]
-    may_apply = all(files.may_write(verdict.caller, path, event, context) for path in proposed)
+    recorded = Record(session).agents()
+    for agent_id, receipt in receipts.items():
+        if receipt.finished or agent_id in recorded:
+            _add_files(receipt, recorded.get(agent_id) or Agent(agent_id), context)
+    proposed = [file.path for receipt in receipts.values() for file in receipt.proposed]
+    may_apply = all(strays.may_write(verdict.caller, path, event, context) for path in proposed)
     reader = wording.Reader(context.locations, spelling(context.environment), may_apply)
     verdict.context += wording.to_parent(receipts, reader, is_workflow)
     if notice := wording.to_user(receipts, reader):
         relay.say(notice, session, verdict)
+
+
+def _add_files(receipt: Receipt, agent: Agent, context: Context) -> None:
+    receipt.type = receipt.type or agent.type
+    receipt.changed = [file for file in agent.files.values() if not file.is_undone]
+    receipt.proposed = list(agent.proposals.values())
+    receipt.is_unrecorded = agent.is_incomplete
+    if not receipt.changed and context.host.reports_call_ends and not agent.may_have_more:
+        definition = context.host.agents.definition(receipt.type)
+        receipt.changed_nothing = bool(
+            definition and definition.can_edit and not definition.built_in
+        )

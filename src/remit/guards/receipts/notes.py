@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from remit.guards.context import Context
-from remit.guards.receipts import aims, files, wording
+from remit.guards.receipts import aims, strays, wording
 from remit.guards.receipts.receipt import Miss, Receipt
 from remit.guards.receipts.store import Receipts
 from remit.guards.spend import limit_rule
@@ -61,15 +61,15 @@ def note_end(result: CallReturned | CallFailed, verdict: Verdict, context: Conte
     Receipts(session).mark_ended(call.id)
     if call.command is None or session.is_duplicate():
         return
-    strays, record = files.protected_changed(call, session, context), Record(session)
+    found, record = strays.protected_changed(call, session, context), Record(session)
     if record.journal.has_call(call.id):
         changed = record.agent(agent_id).files.values()
         by_call = [file for file in changed if call.id in file.changes[-1].calls]
-        strays += files.strays(by_call, verdict.caller, result, context)
-    if strays := list(dict.fromkeys(strays)):
-        verdict.context.append(wording.to_stray(strays, context.locations))
+        found += strays.among(by_call, verdict.caller, result, context)
+    if found:
+        verdict.context.append(wording.to_stray(found, context.locations))
         with _receipt(result, session, context) as receipt:
-            receipt.add_strays(strays)
+            receipt.add_strays(found)
 
 
 def note_refusals(event: CallsAnswered, verdict: Verdict, context: Context) -> None:
@@ -107,17 +107,16 @@ def _note_pass(
     Receipts(session).make_good(agent_id, lambda: aims.reached(call, subject, verdict.steps))
     runs_script = any(step.has(Unproven) and not step.sandboxed for step in verdict.steps)
     if runs_script and call.command and context.host.reports_call_ends and not verdict.confinement:
-        files.stamp_protected(call, session, context)
+        strays.stamp_protected(call, session, context)
 
 
 def _finish(
     event: Event, agent_id: str, verdict: Verdict, session: Session, context: Context
 ) -> None:
-    agent = Record(session).agent(agent_id)
-    strays = files.strays(agent.files.values(), verdict.caller, event, context)
+    changed = Record(session).agent(agent_id).files.values()
+    found = strays.among(changed, verdict.caller, event, context)
     with _receipt(event, session, context) as receipt:
-        files.fill_in(receipt, agent, context)
-        receipt.add_strays(strays)
+        receipt.add_strays(found)
     Receipts(session).finish(agent_id)
 
 

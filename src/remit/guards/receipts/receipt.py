@@ -2,7 +2,9 @@
 
 from msgspec import Struct
 
-MOST_LISTED = 50
+from remit.ledger.changes.record import ChangedFile
+
+_MOST_KEPT = 50
 _REMEMBERED_CALLS = 32
 
 
@@ -25,18 +27,19 @@ class Receipt(Struct, omit_defaults=True):
     stopped: str = ""  # why
     partial: str = ""  # the limit that cut its work short
     citations: str = ""  # those that are still wrong
-    changes: int | None = None  # how many files; None where that is not worth saying
-    changed: list[tuple[str, str]] = []  # the first of them, each with how; deletions first
-    is_unrecorded: bool = False  # it may have changed more
     strayed: list[str] = []  # files that changed during its scripts, and that it may not change
-    proposed: list[str] = []
+    # The rest is never stored: delivery fills it in from the record of changes.
+    changed: list[ChangedFile] = []
+    changed_nothing: bool = False  # though it was defined to edit
+    is_unrecorded: bool = False  # it may have changed more
+    proposed: list[ChangedFile] = []
 
     def add_miss(self, call_id: str, miss: Miss) -> None:
         if call_id and call_id in self.counted:
             return
         self.counted = [*self.counted, call_id][-_REMEMBERED_CALLS:]
         self.denials += 1
-        self.denied = [*self.denied, miss][:MOST_LISTED]
+        self.denied = [*self.denied, miss][:_MOST_KEPT]
 
     def make_good(self, aims: set[str]) -> None:
         left = [miss for miss in self.denied if miss.aim not in aims]
@@ -44,4 +47,4 @@ class Receipt(Struct, omit_defaults=True):
         self.denied = left
 
     def add_strays(self, paths: list[str]) -> None:
-        self.strayed = [*dict.fromkeys(self.strayed + paths)][:MOST_LISTED]
+        self.strayed = [*dict.fromkeys(self.strayed + paths)][:_MOST_KEPT]

@@ -88,19 +88,12 @@ class Receipts:
     def run_of(self, task: str) -> str | None:
         return self._session.read(f"run-{file_name(task)}")
 
-    def take(self, is_wanted: Callable[[str, Receipt], bool]) -> dict[str, Receipt]:
-        if not self._note.exists():
-            return {}
-        with self._note.editing() as waiting:
-            wanted = [key for key, receipt in waiting.agents.items() if is_wanted(key, receipt)]
-            return {key: waiting.agents.pop(key) for key in wanted}
-
     def take_families(self, agents: list[str]) -> dict[str, Receipt]:
         """With the receipts of descendants that these agents ended too soon to collect."""
         family = list(agents)
         for agent_id in family:  # the loop also visits those that it adds
             family += self.due_to(agent_id)
-        return self.take(lambda agent_id, _: agent_id in family)
+        return self._take(lambda agent_id, _: agent_id in family)
 
     def take_run(self, run: str, workflow_type: str) -> dict[str, Receipt]:
         """An agent of the `workflow_type` whose run is not known is surely some workflow's."""
@@ -108,7 +101,14 @@ class Receipts:
         def is_of_run(_: str, receipt: Receipt) -> bool:
             return receipt.run == run or (receipt.type == workflow_type and not receipt.run)
 
-        return self.take(is_of_run)
+        return self._take(is_of_run)
+
+    def _take(self, is_wanted: Callable[[str, Receipt], bool]) -> dict[str, Receipt]:
+        if not self._note.exists():
+            return {}
+        with self._note.editing() as waiting:
+            wanted = [key for key, receipt in waiting.agents.items() if is_wanted(key, receipt)]
+            return {key: waiting.agents.pop(key) for key in wanted}
 
     def _make_due(self, child: str, agent_id: str) -> None:
         parent = self._session.read(f"parent-{file_name(child)}")

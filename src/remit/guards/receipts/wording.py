@@ -7,14 +7,13 @@ from msgspec import Struct
 from remit.base.text import quoted, shell_word
 from remit.guards.receipts.receipt import Miss, Receipt
 from remit.guards.spend.workflow_rule import WRAPPER_MESSAGES
+from remit.ledger.changes.record import ChangedFile, Kind, deletions_first
 from remit.model.locations import Locations
 
 PREFIX = "[remit]"
 _MOST_CALLS = 2
 _MOST_FILES = 4
 _MOST_CAUSES = 3
-
-Receipts = dict[str, Receipt]  # by agent id
 
 
 class Reader(Struct):
@@ -23,7 +22,7 @@ class Reader(Struct):
     may_apply: bool  # the proposals
 
 
-def to_parent(receipts: Receipts, reader: Reader, is_workflow: bool) -> list[str]:
+def to_parent(receipts: dict[str, Receipt], reader: Reader, is_workflow: bool) -> list[str]:
     """A line for each agent, or one for them all."""
     each = {
         agent_id: facts
@@ -36,7 +35,7 @@ def to_parent(receipts: Receipts, reader: Reader, is_workflow: bool) -> list[str
     return [f"{PREFIX} {_name(key, receipts[key])} {facts}" for key, facts in each.items()]
 
 
-def to_user(receipts: Receipts, reader: Reader) -> str | None:
+def to_user(receipts: dict[str, Receipt], reader: Reader) -> str | None:
     """Only where something went wrong."""
     troubled = {
         agent_id: receipt
@@ -70,7 +69,7 @@ def of_wrapper(logs: list[object]) -> list[str]:
 
 
 class _Facts(Struct):
-    receipts: Receipts
+    receipts: dict[str, Receipt]  # by agent id
     reader: Reader
     is_counted: bool  # each fact says of how many agents it holds
 
@@ -84,16 +83,14 @@ class _Facts(Struct):
 
     def _of_files(self) -> Iterator[str]:
         where = self.reader.where
-        if changers := self._with("changes"):
-            total = sum(receipt.changes or 0 for receipt in changers)
-            changed = [change for receipt in changers for change in receipt.changed]
-            changed.sort(key=lambda change: not change[1].startswith("deleted"))
-            names = [f"{how} {quoted(where.shown(path), 60)}" for path, how in changed]
+        if changers := self._with("changed"):
+            changed = deletions_first(file for receipt in changers for file in receipt.changed)
+            names = _listed([_changed(file, where) for file in changed])
             yield (
-                f"{self._say(changers, 'changed')} {_count(total, 'file')}: {_listed(names, total)}"
+                f"{self._say(changers, 'changed')} {_count(len(changed), 'file')}: {names}"
                 f" (see {self._command('diff', changers)})"
             )
-        if unchanged := [one for one in self.receipts.values() if one.changes == 0]:
+        if unchanged := self._with("changed_nothing"):
             yield self._say(unchanged, "changed no files")
         if unrecorded := self._with("is_unrecorded"):
             yield self._say(unrecorded, "may have made changes that were not recorded")
@@ -102,7 +99,8 @@ class _Facts(Struct):
             did = self._say(strays, "ran a command")
             yield f"{did} during which files changed that the role may not change: {paths}"
         if proposers := self._with("proposed"):
-            paths = _files([path for receipt in proposers for path in receipt.proposed], where)
+            proposed = deletions_first(file for receipt in proposers for file in receipt.proposed)
+            paths = _listed([_proposed(file, where) for file in proposed])
             who = "run" if self.reader.may_apply else "have a worker run"
             yield (
                 f"{self._say(proposers, 'proposed')} changes to {paths} (see "
@@ -155,14 +153,25 @@ def _name(agent_id: str, receipt: Receipt) -> str:
     return f"Agent {quoted(agent_id, 40)} ({quoted(receipt.type or 'unknown type', 40)})"
 
 
+def _changed(file: ChangedFile, where: Locations) -> str:
+    return f"{file.kind}{' (or another did)' * file.is_shared} {_shown(file.path, where)}"
+
+
+def _proposed(file: ChangedFile, where: Locations) -> str:
+    return _shown(file.path, where) + " (to be deleted)" * (file.kind is Kind.DELETED)
+
+
 def _files(paths: list[str], where: Locations) -> str:
-    names = [quoted(where.shown(path), 60) for path in dict.fromkeys(paths)]
-    return _listed(names, len(names))
+    return _listed([_shown(path, where) for path in dict.fromkeys(paths)])
 
 
-def _listed(names: list[str], total: int) -> str:
-    shown = names[:_MOST_FILES]
-    return ", ".join(shown) + (f" and {total - len(shown)} more" if total > len(shown) else "")
+def _shown(path: str, where: Locations) -> str:
+    return quoted(where.shown(path), 60)
+
+
+def _listed(names: list[str]) -> str:
+    more = len(names) - _MOST_FILES
+    return ", ".join(names[:_MOST_FILES]) + (f" and {more} more" if more > 0 else "")
 
 
 def _count(number: int, noun: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from remit.guards.reports.claims import is_claimed, is_excused, is_proposal
+from remit.guards.reports.phrases import is_claimed, is_excused, is_proposal
 
 
 class Citation(NamedTuple):
@@ -131,8 +131,4 @@ def _mentions(clause: str) -> Iterator[tuple[Citation, str, str]]:
         first, last = (int(lines[1]), int(lines[2] or lines[1])) if lines else (0, 0)
         if lines and lines.re is _LINE_AFTER:
             after = after[lines.end() :]
-        yield (
-            Citation(path["path"].replace(_SPACE, " "), first, last),
-            before,
-            after,
-        )
+        yield Citation(path["path"].replace(_SPACE, " "), first, last), before, after

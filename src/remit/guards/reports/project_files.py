@@ -3,6 +3,7 @@
 import os
 import unicodedata
 from collections import deque
+from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
@@ -27,6 +28,7 @@ class ProjectFiles:
         self._lengths: dict[str, int] = {}
 
     def inside(self, path: str) -> str | None:
+        """An absolute path, made relative to the project. None if it lies outside."""
         for spelling in (os.path.normpath(path), os.path.realpath(path)):
             for top in self.tops:
                 if spelling.startswith(top + "/"):
@@ -34,6 +36,7 @@ class ProjectFiles:
         return None
 
     def has(self, path: str, line: int) -> bool:
+        """Whether some file that the path could mean exists and reaches this line."""
         if any(not line or self._length(found) >= line for found in self._exact(path)):
             return True
         if any(not line or self._length(found) >= line for found in self._partial(path)):
@@ -41,6 +44,7 @@ class ProjectFiles:
         return not self._index.is_whole and not ("/" in path and self._exact(path))
 
     def length(self, path: str) -> int | None:
+        """The lines of the longest such file. None if there is none."""
         return max(map(self._length, self._exact(path) + self._partial(path)), default=None)
 
     def has_folder(self, name: str) -> bool:
@@ -71,12 +75,10 @@ class ProjectFiles:
         """A file that cannot be counted is taken to be long enough."""
         if path not in self._lengths:
             self._lengths[path] = 10**9
-            try:
+            with suppress(OSError):
                 if os.path.isfile(path) and os.path.getsize(path) <= _MOST_BYTES:
                     with open(path, "rb") as file:
                         self._lengths[path] = len(file.read().splitlines())
-            except OSError:
-                pass
         return self._lengths[path]
 
     @cached_property

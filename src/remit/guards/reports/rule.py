@@ -1,10 +1,10 @@
 """`check_reports`: which of a report's citations are wrong."""
 
 import posixpath
-from typing import Protocol
 
 from remit.base.text import quoted
 from remit.guards.reports.citations import Citation, citations
+from remit.guards.reports.project_files import ProjectFiles
 
 MOST_CHARACTERS = 200_000
 MOST_LISTED = 10
@@ -26,26 +26,7 @@ _OTHER = frozenset({
 })  # fmt: skip
 
 
-class Files(Protocol):
-    """What the check needs to know about the project."""
-
-    tops: list[str]
-
-    def inside(self, path: str) -> str | None:
-        """An absolute path, made relative to the project. None if it lies outside."""
-
-    def has(self, path: str, line: int) -> bool:
-        """Whether some file that the path could mean exists and reaches this line."""
-
-    def length(self, path: str) -> int | None:
-        """The lines of the longest such file. None if there is none."""
-
-    def has_folder(self, name: str) -> bool: ...
-
-    def has_extension(self, extension: str) -> bool: ...
-
-
-def wrong_citations(report: str, files: Files) -> list[str]:
+def wrong_citations(report: str, files: ProjectFiles) -> list[str]:
     """A short phrase for each."""
     cited = citations(report[:MOST_CHARACTERS], files.tops)
     wrong = (_fault(citation, files) for citation in cited)
@@ -57,7 +38,7 @@ def listed(wrong: list[str], most: int = MOST_LISTED) -> str:
     return "; ".join(wrong[:most]) + more
 
 
-def _fault(citation: Citation, files: Files) -> str | None:
+def _fault(citation: Citation, files: ProjectFiles) -> str | None:
     is_absolute = citation.path.startswith("/")
     path = files.inside(citation.path) if is_absolute else posixpath.normpath(citation.path)
     if path is None or not _PASSING_FOLDERS.isdisjoint(path.split("/")[:-1]):
@@ -74,7 +55,7 @@ def _fault(citation: Citation, files: Files) -> str | None:
     return None
 
 
-def _is_the_projects(citation: Citation, path: str, files: Files, is_absolute: bool) -> bool:
+def _is_the_projects(citation: Citation, path: str, files: ProjectFiles, is_absolute: bool) -> bool:
     """Whether a path that matches no file was meant as one of the project's."""
     extension = path.rpartition(".")[2]
     in_use = files.has_extension(extension)

@@ -2,7 +2,7 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from pathlib import Path
@@ -173,6 +173,10 @@ class Record(Struct, frozen=True):
 
     def _pulse(self, agent_id: str) -> str:
         return f"{self.folder}/active-{file_name(agent_id)}"
+
+
+def deletions_first(files: Iterable[ChangedFile]) -> list[ChangedFile]:
+    return sorted(files, key=lambda file: (list(Kind).index(file.kind), file.path))
 
 
 def all_records() -> list[Record]:

@@ -1,4 +1,4 @@
-"""What a receipt says of files: those that an agent changed, proposed, or should have left."""
+"""Files that changed during an agent's scripts, and that its role may not change."""
 
 import json
 import os
@@ -9,8 +9,7 @@ from remit.base import folders, paths
 from remit.guards.access.facts import DiskFacts
 from remit.guards.collisions.isolation import Bounds
 from remit.guards.context import Context
-from remit.guards.receipts.receipt import MOST_LISTED, Receipt
-from remit.ledger.changes.record import Agent, ChangedFile, Kind
+from remit.ledger.changes.record import ChangedFile
 from remit.ledger.changes.store import stamp_of, status_of
 from remit.ledger.session import Session, file_name
 from remit.model.effects import Write
@@ -18,24 +17,12 @@ from remit.model.events import Event, ToolCall
 from remit.model.roles import Role
 
 
-def fill_in(receipt: Receipt, agent: Agent, context: Context) -> None:
-    files = [agent.files[path] for path in agent.pending(is_undo=True)]
-    files.sort(key=lambda file: (list(Kind).index(file.kind), file.path))
-    definition = context.host.agents.definition(receipt.type)
-    is_meant_to_edit = definition is not None and definition.can_edit and not definition.built_in
-    is_all = context.host.reports_call_ends and not agent.may_have_more
-    receipt.changes = len(files) or (0 if is_meant_to_edit and is_all else None)
-    receipt.changed = [(file.path, _how(file)) for file in files[:MOST_LISTED]]
-    receipt.is_unrecorded = agent.is_incomplete
-    receipt.proposed = list(agent.proposals)[:MOST_LISTED]
-
-
 def may_write(role: Role, path: str, event: Event, context: Context) -> bool:
     facts, write = DiskFacts(event, context), Write(path, follows_link=False)
     return all(facts.is_writable(limit, write) for limit in role.limits)
 
 
-def strays(files: Iterable[ChangedFile], role: Role, event: Event, context: Context) -> list[str]:
+def among(files: Iterable[ChangedFile], role: Role, event: Event, context: Context) -> list[str]:
     """No call named these, so the hook could not judge them. A shared change blames nobody."""
     seen = [file.path for file in files if file.only_seen and not file.is_shared]
     bounds = Bounds(event, context)
@@ -80,7 +67,3 @@ def _stamps(context: Context) -> dict[str, str]:
 
 def _stamps_file(call: ToolCall) -> str:
     return f"stamps-{file_name(call.id)}"
-
-
-def _how(file: ChangedFile) -> str:
-    return f"{file.kind} (or another did)" if file.is_shared else file.kind
