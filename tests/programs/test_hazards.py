@@ -3,14 +3,7 @@
 import pytest
 
 from remit.base.errors import RemitError
-from remit.model.effects import (
-    ChangesSetup,
-    ChangesSource,
-    Destructive,
-    Git,
-    Remote,
-    ShowsEnvironment,
-)
+from remit.model.effects import ChangesSource, Destructive, Git, Remote, ShowsEnvironment
 from remit.programs.hazards.catalog import hazard_files
 from remit.programs.hazards.table_format import compile_hazards, read_hazards
 from tests.programs.judging import effects_of, steps_of
@@ -32,8 +25,6 @@ def harms(command):
                 found |= {"remote write", "runs"}
             case ShowsEnvironment():
                 found.add("secret")
-            case ChangesSetup():
-                found.add("changes setup")
             case Git("full"):
                 found.add("removes hooks")
     return found | {"edit" for step in steps_of(command) if step.is_edit}
@@ -90,15 +81,6 @@ def test_deleting_a_remote_resource_is_destructive(command, destroys):
 )
 def test_a_commit_through_a_forges_api_names_its_files(command, files):
     assert [each.path for each in effects_of(command) if isinstance(each, ChangesSource)] == files
-
-
-@pytest.mark.parametrize(
-    ("more", "is_denied"),
-    [("", True), ('write = ["//**"]', False), ('allow_commands = ["npm install -g *"]', False)],
-)
-def test_a_worker_installs_outside_the_project_only_if_its_policy_says_so(guard, more, is_denied):
-    guard.policy(f'[subagents]\naccess = "worker"\n{more}')
-    assert guard.bash("npm install -g pnpm").denied == is_denied
 
 
 def test_runners_inside_runners_end():

@@ -110,12 +110,6 @@ class ChangesSource(Effect):
     path: str | None
 
 
-class ChangesSetup(Effect):
-    """Installs or configures something for every project, in files that only its program knows."""
-
-    kind = "setup"
-
-
 class Destructive(Effect):
     """Wipes data, or kills by name. `reason` finishes the sentence "<the command> ..."."""
 

@@ -141,9 +141,6 @@ class Call(Struct, eq=False):
     def changes_source(self, word: Word, path: str | None) -> None:
         self._add(effects.ChangesSource(path), word)
 
-    def changes_setup(self, word: Word, advice: str) -> None:
-        self._add(effects.ChangesSetup(advice=advice), word)
-
     def destroys(self, word: Word, reason: str, advice: str = "") -> None:
         self._add(effects.Destructive(reason, advice=advice), word)
 

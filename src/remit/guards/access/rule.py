@@ -186,9 +186,6 @@ def _broken_key(role: Role, step: Step, effect: Effect, facts: Facts) -> str | N
             return "git" if role.git != "full" and facts.is_git_data(effect) else None
         case effects.ChangesSource(path):
             return None if facts.is_writable(role, facts.project_write(path)) else "write"
-        case effects.ChangesSetup():
-            # Its program is unproven too, which holds any role that does not run those bare.
-            return "write" if role.unproven == "run" and not role.writes_anywhere else None
         case effects.Git(level, in_scratch):
             if in_scratch and facts.writes_only_scratch(role, step):
                 level = in_scratch

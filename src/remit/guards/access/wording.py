@@ -69,8 +69,6 @@ def describe(effect: Effect, where: Locations) -> str:
             return "writes to a path that cannot be known"
         case effects.ChangesSource(path):
             return f"changes {quoted(path, 200) if path else 'source files'} through the forge"
-        case effects.ChangesSetup():
-            return "changes programs or settings outside the project"
         case effects.Git(level, in_scratch):
             in_temp = f', or "{in_scratch}" in the temp folder' if in_scratch else ""
             return f'needs git = "{level}"{in_temp}'

@@ -51,8 +51,6 @@ def _is_rehearsal(line: Line) -> bool:
 def _applies(rule: Rule, line: Line, call: Call) -> bool:
     if not line.matches(rule.pattern):
         return False
-    if any(name in call.shell.assigned() for name in rule.unless_set):
-        return False
     if rule.says:
         return any(_says(rule, text) for text in _statements(call))
     return not rule.picked_by or _is_picked(rule, call)
@@ -69,9 +67,6 @@ def _report(call: Call, rule: Rule) -> None:
             call.prints_environment(program)
         case "removes hooks":
             call.changes_git(program, "full", KEEP_HOOKS)
-        case "changes setup":
-            call.changes_setup(program, rule.advice)
-            call.step.is_edit = True
         case "edit":
             call.step.is_edit = True
 

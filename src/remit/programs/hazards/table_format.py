@@ -14,9 +14,7 @@ from remit.base.errors import RemitError
 from remit.base.files import read_text
 from remit.programs.hazards.patterns import Pattern, parse_pattern
 
-Harm = Literal[
-    "destructive", "remote write", "secret", "removes hooks", "changes setup", "edit", "runs"
-]
+Harm = Literal["destructive", "remote write", "secret", "removes hooks", "edit", "runs"]
 
 
 class RuleTable(Struct, forbid_unknown_fields=True):
@@ -28,7 +26,6 @@ class RuleTable(Struct, forbid_unknown_fields=True):
     advice: str = ""
     says: str = ""  # a regular expression that starts a statement in the arguments or input
     picked_by: list[str] = []  # one of these supplies the operands, by a pipe or $(...)
-    unless_set: str = ""  # the rule is void if the command line sets one of these variables
     flags: str = ""  # for "runs", whose next operand is a command: the options with no value
 
 
@@ -46,7 +43,6 @@ class Rule(Struct, frozen=True, array_like=True):
     advice: str
     says: str
     picked_by: tuple[Pattern, ...]
-    unless_set: tuple[str, ...]
     flags: frozenset[str]
 
 
@@ -65,8 +61,7 @@ def compile_hazards(paths: Iterable[Path]) -> dict[str, list[Rule]]:
     for table in tables:
         for written in table.rule:
             picked_by = tuple(_pattern(text, names) for text in written.picked_by)
-            unless_set = tuple(written.unless_set.split())
-            rest = written.reason, written.advice, written.says, picked_by, unless_set
+            rest = written.reason, written.advice, written.says, picked_by
             for text in written.commands:
                 pattern = _pattern(text, names)
                 rule = Rule(written.effect, pattern, *rest, frozenset(written.flags.split()))
