@@ -9,7 +9,7 @@ import msgspec
 from benchmarks.fuzz.target import DATA, Target, as_windows_saves, json_lines
 from remit.base.errors import RemitError
 from remit.base.files import decode
-from remit.hosts.claude.live_replies import LiveReplies
+from remit.hosts.claude.live_transcripts import LiveTranscripts
 from remit.hosts.claude.past.sessions import ClaudePast
 from remit.hosts.claude.permissions import rule_against
 from remit.hosts.claude.rewriters import handlers_before_calls
@@ -112,7 +112,7 @@ def transcripts(folder):
             past.reader(Selection()).billed(found)
             list(past.reader(Selection()).calls(found))
         assert [each.used.input for each in replies].count(987_654_321) == 1
-        assert [*LiveReplies().after(str(agent), 0)][-1][1] == "last"
+        assert [*LiveTranscripts().replies(str(agent), 0)][-1][1] == "last"
 
     origin = {"agentType": "Explore", "spawnDepth": 1, "toolUseId": "t", "parentAgentId": "a"}
     cost = {"type": "cost-state", "modelUsage": {"opus": {"costUSD": 1.5, "inputTokens": 3}}}

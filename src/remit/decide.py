@@ -32,7 +32,6 @@ from remit.guards.spend import (
     launches,
     limits,
     spawns,
-    wakeups,
     workflows,
 )
 from remit.model import events
@@ -64,7 +63,7 @@ _CALL_ENDED = (budgets.settle, *_SETTLE, notes.note_end, overruled.check_end)
 _COUNT_AGENT = (budgets.count_start, limits.start_run, changes.follow, notes.note_start)
 
 GUARDS: dict[type[Event], Guards] = {
-    events.ToolCall: Guards((*_MAY_CALL, wakeups.note, pages.note_page), _AFTER_CALL),
+    events.ToolCall: Guards((*_MAY_CALL, budgets.note_wakeup, pages.note_page), _AFTER_CALL),
     events.Spawn: Guards((*_MAY_SPAWN, *_NEW_AGENT), _AFTER_CALL),
     events.WorkflowCall: Guards((*_MAY_SPAWN, workflows.judge_script), _AFTER_CALL),
     events.AgentLaunching: Guards((launches.judge,)),
@@ -84,7 +83,7 @@ GUARDS: dict[type[Event], Guards] = {
     events.TasksFinished: Guards(always=(changes.follow, delivery.deliver_finished, *_NEWS)),
     events.AgentStarted: Guards(always=(briefs.deliver, *_COUNT_AGENT, delivery.deliver_due)),
     events.AgentFinished: Guards(
-        (budgets.end_turn, limits.end_run, reports.check, limits.expect_resume),
+        (budgets.end_turn, reports.check, limits.end_run),
         (changes.follow, delivery.note_parent, notes.note_finish),
     ),
     events.BriefLost: Guards(always=(briefs.note_loss,)),

@@ -1,11 +1,14 @@
 """Limits in calls and dollars, by the requests that the API receives."""
 
 import json
+import shutil
+import threading
+import time
 
 import pytest
 
-from remit.probe import bash, spawn
-from tests.client.steps import define
+from remit.probe import bash, call, spawn
+from tests.client.steps import define, denied
 
 POLICY = """\
 [agent.counted]
@@ -56,3 +59,39 @@ def test_at_the_sessions_limit_no_agent_starts_and_main_goes_on(workspace):
     assert result.requests_of("second") == []
     assert [one.is_error for one in result.outcomes()] == [False, False, True, False]
     assert "dollars_per_session" in result.outcomes()[2].text
+
+
+@pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
+def test_a_message_gives_a_teammate_in_tmux_its_calls_afresh(workspace):
+    workspace.guard("[subagents]\nmax_calls = 1")
+    reported = threading.Barrier(2)
+
+    def together(turn):
+        def wait(_):
+            reported.wait(90)
+            return turn
+
+        return wait
+
+    def once_the_message_is_on_disk(_):  # a real model takes longer than the transcript lags
+        deadline, transcripts = time.time() + 90, workspace.config / "projects"
+        while not any(b"More.\\n</" in one.read_bytes() for one in transcripts.glob("*/*.jsonl")):
+            assert time.time() < deadline
+            time.sleep(0.05)
+        return bash("ls")
+
+    mate = [bash("ls"), bash("ls"), together("One."), once_the_message_is_on_disk, together("Two.")]
+    main = [
+        spawn("mate", name="ann", run_in_background=None),
+        call("ToolSearch", query="select:SendMessage"),
+        together(call("SendMessage", to="ann", message="More.", summary="More")),
+        together("Done."),
+    ]
+    result = workspace.run(
+        main,
+        {"mate": mate},
+        interactive=True,
+        environment={"CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS": "1"},
+        arguments=["--teammate-mode", "tmux"],
+    )
+    assert denied(result, "mate") == [False, True, False]

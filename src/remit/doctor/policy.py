@@ -77,7 +77,7 @@ def check_inheritance(setup: Setup) -> Iterator[Finding]:
     heirs, conflicts = [], set()
     for name in (definition.name for definition in agents.definitions()):
         role = setup.context.agent_role(name)
-        ruling = models.rule_on(role, "model", "", name, main, setup.context)
+        ruling = models.ruling_for(role, "model", "", name, main, setup.context)
         is_dear = (tiers.rank("model", ruling.choice.tier) or 0) >= top
         if ruling.notice and ruling.choice.source == Source.INHERITED:
             conflicts.add(ruling.notice)

@@ -106,6 +106,10 @@ class Workflows(Protocol):
 class Transcripts(Protocol):
     """What no event tells. A host writes its transcripts a moment late."""
 
+    def path(self, event: Event) -> str:
+        """Where the caller's is. Until it has a row, that may be a guess."""
+        return ""
+
     def failed_calls(self, event: Event) -> set[str] | None:
         """The ids of the caller's recent calls that failed. None if there is no transcript."""
         return None
@@ -114,15 +118,11 @@ class Transcripts(Protocol):
         """Whether the agent has used a tool, other than to report."""
         return True
 
-
-class Replies(Protocol):
-    """What running agents have used so far."""
-
-    def transcript(self, event: Event) -> str:
-        """Where the calling agent's is, or will be. Empty if that is not known yet."""
+    def last_task(self, event: Event) -> str:
+        """The id of the message that last woke a teammate in its own session. Empty if unknown."""
         return ""
 
-    def after(self, transcript: str, offset: int) -> Iterator[tuple[int, str, Reply | None]]:
+    def replies(self, path: str, offset: int) -> Iterator[tuple[int, str, Reply | None]]:
         """Each whole row past the offset: where it ends, and the id and reply that it holds.
 
         Rows that follow each other with one id are one reply, whose usage grows.
@@ -170,10 +170,6 @@ class Shells(Protocol):
         """Whether the hook can change this call's command, and will be told of its end."""
         return False
 
-    def transcript(self, event: Event) -> str:
-        """The caller's."""
-        return ""
-
     def failed_calls(self, transcript: str) -> set[str]:
         """By their ids. A call that the user stops ends in no event, but is among these."""
         return set()
@@ -207,7 +203,7 @@ class Wiring(Protocol):
         return False
 
 
-class _Absent(Wiring, Agents, Workflows, Transcripts, Replies, Placements):
+class _Absent(Wiring, Agents, Workflows, Transcripts, Placements):
     pass
 
 
@@ -234,10 +230,6 @@ class Host(Protocol):
 
     @property
     def transcripts(self) -> Transcripts:
-        return _Absent()
-
-    @property
-    def replies(self) -> Replies:
         return _Absent()
 
     @property

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from remit.guards.spend.tally import HOLD_SECONDS
+from remit.guards.spend.counters import HOLD_SECONDS
 from remit.ledger.notes import due
 from remit.ledger.session import Session
 from tests.guarding import MAIN, write

@@ -89,16 +89,39 @@ def test_a_call_counts_once_even_if_denied_and_a_message_passes_at_the_limit(gua
     assert not agent.call("SendMessage").denied
 
 
-def test_each_run_has_its_own_calls_and_dollars(guard):
+@pytest.mark.parametrize(
+    "end", [["SubagentStop"], []]
+)  # none follows `maxTurns` or the user's stop
+def test_each_run_has_its_own_calls_and_dollars(guard, end):
     guard.policy("[subagents]\nmax_calls = 2\nmax_dollars = 0.25")
     agent = Agent(guard, folder="subagents/workflows/wf_1")
     agent.spend(2)
     assert "near max_dollars" in agent.call().context
     agent.spend(1)
     assert "$0.30 of its $0.25" in agent.call().reason
-    agent.event("SubagentStop")
-    agent.event("SubagentStart")
+    for event in (*end, "SubagentStart"):
+        agent.event(event)
     assert agent.call().silent
+
+
+def test_a_teammate_in_tmux_is_metered_begins_a_run_with_each_message_and_meets_no_backstop(
+    guard, monkeypatch
+):
+    monkeypatch.setattr("remit.hosts.claude.callers._is_tmux_teammate", lambda _: True)
+    guard.policy('[subagents]\nmax_dollars = 0.15\nmax_model = "sonnet"')
+    transcript = write(guard.project / "own.jsonl")
+
+    def call_after(*rows):
+        with transcript.open("a") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+        return guard.tool("Glob", {}, MAIN, transcript_path=str(transcript))
+
+    def message(id):
+        return {"uuid": id, "message": {"content": "<teammate-message teammate_id='lead'>Go."}}
+
+    assert not call_after(message("first")).denied
+    assert "$0.20 of its $0.15" in call_after(reply(model="m"), reply(model="m")).reason
+    assert not call_after(message("second")).denied
 
 
 def test_only_whole_new_rows_of_the_agents_own_are_counted(guard):

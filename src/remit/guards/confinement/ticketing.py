@@ -78,7 +78,7 @@ class _Clerk(msgspec.Struct):
             command=command,
             agent_id=call.caller.id,
             who="main" if role.is_main else role.name or "a subagent",
-            transcript=shells.transcript(call),
+            transcript=self.context.host.transcripts.path(call),
             client_process=shells.client_process,
             terms=terms,
             pool=pool if terms else "",

@@ -60,15 +60,11 @@ def covers(event: Event, agent_type: str, axis: str, rank: int, context: Context
 
 def covers_launch(spawn: Spawn, ruling: Ruling, context: Context) -> bool:
     """Whether the user was asked about this by the call that starts the agent."""
-    if not (stored := _stored(context)):
-        return False
-    with stored.editing() as approvals:
-        return any(
-            (one.call, one.agent_type, one.axis)
-            == (spawn.id, normal_name(spawn.agent_type), ruling.axis)
-            and ruling.rank <= one.rank
-            for one in approvals.entries
-        )
+    stored, wanted = _stored(context), (spawn.id, normal_name(spawn.agent_type), ruling.axis)
+    return any(
+        (one.call, one.agent_type, one.axis) == wanted and ruling.rank <= one.rank
+        for one in (stored.read().entries if stored else ())
+    )
 
 
 def settle(event: Event, verdict: Verdict, context: Context) -> None:

@@ -3,7 +3,7 @@
 from remit.base.text import quoted
 from remit.guards.context import Context
 from remit.guards.origins import cite, cite_origin
-from remit.guards.spend import approvals, budgets, launches, models
+from remit.guards.spend import approvals, budgets, launches, models, wording
 from remit.ledger.notes import due
 from remit.model import tiers
 from remit.model.denials import Denial
@@ -13,7 +13,8 @@ from remit.model.verdicts import Verdict
 
 
 def stop_past_limits(call: ToolCall, verdict: Verdict, context: Context) -> None:
-    if not (verdict.caller.is_main or call.is_reporting):
+    """Not a teammate with a session of its own, whose spawn was judged, or put to the user."""
+    if call.caller.id is not None and not call.is_reporting:
         stop = _past_budget(call, verdict, context)
         verdict.objection = stop or _above_ceiling(call, verdict.caller, context)
 
@@ -27,9 +28,7 @@ def _past_budget(call: ToolCall, verdict: Verdict, context: Context) -> Denial |
         pending.no_place = spent is not None
     if spent is None:
         return None
-    cause = f"it started after the budget of this {budgets.period(spent)} was spent"
-    advice = "Finish with what you have, or ask the user."
-    return _stop(spent.key, cause, cite_origin(spent, context.locations), advice)
+    return wording.started_past_budget(spent.key, cite_origin(spent, context.locations))
 
 
 def _above_ceiling(call: ToolCall, role: Role, context: Context) -> Denial | None:
@@ -56,10 +55,6 @@ def _above_ceiling(call: ToolCall, role: Role, context: Context) -> Denial | Non
                 else f'Start the work again with {axis}: "{name}" or lower. If it had that, '
                 "tell the user that the host's settings overrule it."
             )
-            return _stop(f"max_{axis}", cause, cite(role, f"max_{axis}", context.locations), advice)
+            rule = f"max_{axis}"
+            return wording.stop(rule, cause, cite(role, rule, context.locations), advice)
     return None
-
-
-def _stop(rule: str, cause: str, origin: str, advice: str) -> Denial:
-    part = "This agent is stopped:"
-    return Denial(rule=rule, part=part, deed=cause, origin=origin, advice=advice, ends_agent=True)

@@ -2,8 +2,6 @@
 
 from msgspec import Struct
 
-from remit.model.denials import Denial
-
 RULES = ("max_calls", "max_dollars", "dollars_per_session")
 NEAR = 0.8
 GRACE_REQUESTS = 3
@@ -25,13 +23,6 @@ class Limit(Struct, frozen=True):
     def is_near(self) -> bool:
         return self.used + (self.rule == "max_calls") >= NEAR * self.most
 
-    @property
-    def state(self) -> str:
-        if self.rule == "max_calls":
-            return f"{min(self.used + 1, self.most):.0f} of its {self.most:.0f} tool calls are used"
-        whose = "its" if self.rule == "max_dollars" else "all subagents'"
-        return f"${self.used:.2f} of {whose} ${self.most:g} is spent"
-
 
 class Run(Struct, omit_defaults=True):
     calls: int = 0
@@ -40,8 +31,12 @@ class Run(Struct, omit_defaults=True):
     warned: list[str] = []  # of these rules
     told_at: int | None = None  # how many requests its transcript had when it was told to report
     ignored: list[str] = []  # a call of each request that has been answered since
-    hears_requests: bool = False
-    is_over: bool = False
+    hears_requests: bool = False  # the host has told of an answered request
+    task: str = ""  # the message that began it, for an agent whose start is no event
+
+    def restart(self, dollars_before: float) -> None:
+        self.calls, self.recent, self.warned = 0, [], []
+        self.dollars_before, self.told_at, self.ignored = dollars_before, None, []
 
     def calls_before(self, call_id: str) -> int:
         """Counts the call, once."""
@@ -55,42 +50,3 @@ class Run(Struct, omit_defaults=True):
         if self.told_at is None or self.hears_requests:
             return len(self.ignored) >= GRACE_REQUESTS
         return requests - self.told_at - 1 >= GRACE_REQUESTS
-
-
-def warning(limit: Limit) -> str:
-    return (
-        f"[remit] This agent is near {limit.rule}: {limit.state}. At the limit your working "
-        "calls are denied, so finish up and report."
-    )
-
-
-def report_now(limit: Limit) -> Denial:
-    return Denial(
-        rule=limit.rule,
-        part="This agent",
-        deed=f"is at its limit: {limit.state}",
-        origin=limit.origin,
-        advice="Make no more working calls, and report now: say what you found, and what is left "
-        "undone. If you go on, you are ended.",
-    )
-
-
-def stop(limit: Limit) -> Denial:
-    return Denial(
-        rule=limit.rule,
-        part="This agent is stopped:",
-        deed=f"it went on after it was told to report, as {limit.state}",
-        origin=limit.origin,
-        advice="Finish with what you have, or ask the user to raise the limit.",
-        ends_agent=True,
-    )
-
-
-def no_more_agents(limit: Limit) -> Denial:
-    return Denial(
-        rule=limit.rule,
-        part="No more agents may start:",
-        deed=limit.state,
-        origin=limit.origin,
-        advice="Finish with what you have, or ask the user to raise it.",
-    )

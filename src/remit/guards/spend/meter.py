@@ -11,10 +11,11 @@ from remit.guards.spend import models
 from remit.ledger import prices
 from remit.ledger.notes import Note
 from remit.ledger.session import Session, file_name
-from remit.model.events import AgentStarted, CallsAnswered, Event
+from remit.model.events import AgentStarted, CallsAnswered, Event, Identity
 
 QUIET_SECONDS = 30  # after its last event, by when an agent's transcript is usually whole
 _OVERDUE_SECONDS = 600  # and by when it is given up, if it is not
+_PRICING_SECONDS = 10  # the day's first reading loads the price list, while others wait
 
 
 class Meter(Struct, omit_defaults=True):
@@ -59,6 +60,10 @@ class _Meters(Struct):
     quiet_dollars: float = 0
 
 
+class _Kept(Struct):
+    meter: Meter | None = None
+
+
 class Reading(Struct):
     requests: int  # in the caller's transcript
     dollars: float
@@ -68,16 +73,16 @@ class Reading(Struct):
 
 def read(event: Event, session: Session, context: Context, *, in_dollars: bool = True) -> Reading:
     """Brings the caller's meter, and each other that is running, up to date."""
-    now, agent_id, own = time.time(), event.caller.id, Meter()
-    with Note(session, "meters", _Meters).editing() as meters:
-        if agent_id is not None:
+    now, agent_id, own = time.time(), event.caller.id or "", Meter()
+    with Note(session, "meters", _Meters).editing(_PRICING_SECONDS) as meters:
+        if event.caller.identity != Identity.MAIN:
             if agent_id not in meters.running:
-                with _put_away(session, agent_id).editing() as kept:
-                    meters.running[agent_id] = own = kept.meter or own
-                meters.quiet_dollars -= own.dollars
+                meters.running[agent_id] = _put_away(session, agent_id).read().meter or own
+                meters.quiet_dollars -= meters.running[agent_id].dollars
             own = meters.running[agent_id]
             own.hear(event, now)
-            own.transcript = own.transcript or context.host.replies.transcript(event)
+            if not own.offset:
+                own.transcript = context.host.transcripts.path(event)
         _advance(list(meters.running.values()), context, in_dollars)
         unpriced = [meter.unpriced for meter in meters.running.values() if meter.unpriced]
         for name, meter in list(meters.running.items()):
@@ -91,10 +96,6 @@ def read(event: Event, session: Session, context: Context, *, in_dollars: bool =
     return Reading(own.requests, own.spent(usual), total, unpriced)
 
 
-class _Kept(Struct):
-    meter: Meter | None = None
-
-
 def _put_away(session: Session, agent_id: str) -> Note[_Kept]:
     return Note(session, "meter", _Kept, f"meter-{file_name(agent_id)}")
 
@@ -106,8 +107,9 @@ def _advance(meters: list[Meter], context: Context, in_dollars: bool) -> None:
         return prices.Prices(own_prices if own_prices.exists() else None)
 
     tier_of = cache(lambda model: models.tier_of(model, context))
+    transcripts = context.host.transcripts
     for meter in meters:
-        for end, reply_id, reply in context.host.replies.after(meter.transcript, meter.offset):
+        for end, reply_id, reply in transcripts.replies(meter.transcript, meter.offset):
             meter.offset = end
             if reply is None or (reply.time and reply.time.timestamp() < meter.since):
                 continue

@@ -7,7 +7,6 @@ from remit.guards.context import Context
 from remit.guards.spend import tier_rule
 from remit.guards.spend.tier_rule import Ruling
 from remit.model import tiers
-from remit.model.agents import Choice
 from remit.model.events import Event
 from remit.model.roles import Role
 from remit.policy.layers import Layer
@@ -39,22 +38,20 @@ def name_of(axis: str, value: str, parent: Event, context: Context) -> str:
     return ""
 
 
-def choice(axis: str, asked: str, agent_type: str, parent: Event, context: Context) -> Choice:
-    found = context.host.agents.choice(axis, asked, agent_type, parent)
-    return replace(found, tier=tier_of(found.value, context)) if axis == "model" else found
-
-
-def rule_on(
+def ruling_for(
     role: Role, axis: str, asked: str, agent_type: str, parent: Event, context: Context
 ) -> Ruling:
-    """It never fills in or advises a value that the host would ignore."""
+    """The tier rule, on what the host would pick. It names no value that the host would ignore."""
 
     def obstacle(value: str) -> str:
         if value and not name_of(axis, value, parent, context):
             return f"[models] names no {value} model that {context.host.traits.name} can start"
         return context.host.agents.choice(axis, value, agent_type, parent).obstacle
 
-    ruling = tier_rule.rule_on(role, axis, choice(axis, asked, agent_type, parent, context))
+    choice = context.host.agents.choice(axis, asked, agent_type, parent)
+    if axis == "model":
+        choice = replace(choice, tier=tier_of(choice.value, context))
+    ruling = tier_rule.rule_on(role, axis, choice)
     if ruling.rule and (cause := obstacle(ruling.value)):
         usable = [value for value in tiers.LADDERS[axis] if not obstacle(value)]
         ruling = tier_rule.obstructed(role, ruling, cause, usable)

@@ -2,7 +2,7 @@
 
 from remit.guards import questions
 from remit.guards.context import Context
-from remit.guards.spend import approvals, models, orders, tier_rule
+from remit.guards.spend import approvals, launches, models, tier_rule
 from remit.model.events import Spawn
 from remit.model.verdicts import Rewrite, Verdict
 
@@ -10,7 +10,7 @@ from remit.model.verdicts import Rewrite, Verdict
 def judge_tiers(spawn: Spawn, verdict: Verdict, context: Context) -> None:
     role, agents = context.agent_role(spawn.agent_type), context.host.agents
     rulings = [
-        models.rule_on(role, axis, asked, spawn.agent_type, spawn, context)
+        models.ruling_for(role, axis, asked, spawn.agent_type, spawn, context)
         for axis, asked in (("model", spawn.model), ("effort", spawn.effort))
     ]
     verdict.notices += [one.notice for one in rulings if one.notice]
@@ -22,15 +22,14 @@ def judge_tiers(spawn: Spawn, verdict: Verdict, context: Context) -> None:
         and questions.has_audience(spawn, context)
     ]
     acting = [one for one in acting if one not in asked]
-    is_left_to_launch = context.host.asks_before_launch and not spawn.may_rewrite
-    if is_left_to_launch and not any(one.is_fault for one in acting):
-        if not spawn.effort:
-            orders.place(spawn, verdict.caller, [], [], context)
-    elif acting and spawn.may_rewrite and not acting[0].is_fault:
+    can_fill_in = spawn.may_rewrite or context.host.asks_before_launch
+    if acting and (acting[0].is_fault or not can_fill_in):
+        verdict.objection = tier_rule.denial(role, acting, context.locations)
+    elif acting and spawn.may_rewrite:
         filled = agents.with_tiers(spawn, {one.axis: one.value for one in acting})
         verdict.objection = Rewrite(acting[0].rule, filled)
-    elif acting:
-        verdict.objection = tier_rule.denial(role, acting, context.locations)
+    elif not (spawn.may_rewrite or spawn.effort):  # the launch fills in the defaults
+        launches.note_call(spawn, launches.CallFacts(verdict.caller.name), context)
     verdict.questions += [tier_rule.denial(role, [one], context.locations) for one in asked]
     for one in asked if verdict.question else ():
         approvals.note(spawn, spawn.agent_type, one, context)

@@ -8,7 +8,7 @@ from remit.base.text import printable, quoted
 from remit.guards import access, questions
 from remit.guards.access.rule import may_spawn
 from remit.guards.context import Context
-from remit.guards.spend import approvals, budgets, models, orders, tier_rule, workflow_rule
+from remit.guards.spend import approvals, budgets, launches, models, tier_rule, workflow_rule
 from remit.guards.spend.tier_rule import Ruling
 from remit.guards.spend.workflow_rule import Finding
 from remit.model import tiers
@@ -24,8 +24,9 @@ def judge_script(call: WorkflowCall, verdict: Verdict, context: Context) -> None
     verdict.objection = judge.objection()
     for one in judge.asked_tiers if verdict.question else ():
         approvals.note(call, one.role.name or "", one.ruling, context)
-    efforts = orders.efforts_named_in(judge.calls, call.caller.effort, judge.is_wrapped)
-    orders.place(call, verdict.caller, efforts, judge.asked_types, context)
+    efforts = launches.efforts_named_in(judge.calls, call.caller.effort, judge.is_wrapped)
+    facts = launches.CallFacts(verdict.caller.name, efforts, judge.asked_types)
+    launches.note_call(call, facts, context)
     verdict.notices = list(dict.fromkeys(verdict.notices))
 
 
@@ -209,7 +210,7 @@ class _Judge:
 
     def _ruling(self, agent_type: str | None, axis: str, asked: str) -> Ruling:
         role = self.role_of(agent_type)
-        return models.rule_on(role, axis, asked, agent_type or "", self.call, self.context)
+        return models.ruling_for(role, axis, asked, agent_type or "", self.call, self.context)
 
     def _may_start(self, agent_type: str | None) -> bool:
         name = self._name(agent_type)

@@ -20,6 +20,7 @@ SPAWNING_TOOLS = (*AGENT_TOOLS, "Workflow")
 # Agents load tools and report through these. Deny one and the result is lost.
 REPORTING = ("SendUserMessage", "StructuredOutput", "SubagentHandback", "ToolSearch")
 
+TEAMMATE_MESSAGE = "<teammate-message"
 _NOTICE = "<task-notification>"
 _LOOP_TICKS = ("# Autonomous loop check", "# Autonomous loop tick")  # of a /loop with no prompt
 _TASK_ID = re.compile(r"<task-id>([^<]*)")
@@ -119,7 +120,7 @@ def _returned(payload: Json, common: Json) -> events.CallReturned:
 def _prompt(payload: Json, common: Json) -> Event:
     """The host submits completion notices and teammates' messages as prompts too."""
     prompt = text(payload, "prompt")
-    is_hosts = prompt.lstrip().startswith((_NOTICE, "<teammate-message", *_LOOP_TICKS))
+    is_hosts = prompt.lstrip().startswith((_NOTICE, TEAMMATE_MESSAGE, *_LOOP_TICKS))
     is_hosts = is_hosts or text(payload, "source") not in ("", "user", "sdk")
     if not is_hosts and payload.get("agent_id") is None:
         return events.UserPrompted(prompt, **common)

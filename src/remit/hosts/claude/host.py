@@ -7,7 +7,6 @@ from functools import cached_property, partial
 from remit.hosts.claude import edits, events, launches, permissions, scratch, tools
 from remit.hosts.claude.agents import WORKFLOW_AGENT, Agents
 from remit.hosts.claude.callers import DEFAULT_AGENT
-from remit.hosts.claude.live_replies import LiveReplies
 from remit.hosts.claude.live_transcripts import LiveTranscripts
 from remit.hosts.claude.placements import Placements
 from remit.hosts.claude.process import client_version
@@ -38,7 +37,6 @@ class ClaudeCode(BaseHost):
         settings_editors=("statusline-setup",),
     )
     transcripts = LiveTranscripts()
-    replies = LiveReplies()
 
     @cached_property
     def agents(self) -> Agents:

@@ -9,8 +9,7 @@ from pathlib import Path
 from msgspec import Struct
 
 from remit.base import repository
-from remit.hosts.claude.live_replies import LiveReplies
-from remit.hosts.claude.live_transcripts import session_folder
+from remit.hosts.claude.live_transcripts import caller_transcript, session_folder
 from remit.hosts.common.payloads import table, text
 from remit.hosts.common.rows import rows
 from remit.model.agents import HostWorktree, Placement
@@ -58,7 +57,7 @@ class Placements(Struct, frozen=True):
         return [one for one in found if os.path.isdir(one.top)]
 
     def task(self, event: Event) -> str:
-        first = next(rows(LiveReplies().transcript(event), b'"user"'), {})
+        first = next(rows(caller_transcript(event), b'"user"'), {})
         return json.dumps(table(first, "message").get("content", ""), ensure_ascii=False)
 
 

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Mapping
 from remit.base.files import read_text
 from remit.base.text import quoted
 from remit.hosts.claude import rewriters, shell_script
-from remit.hosts.claude.live_transcripts import caller_transcript, failed_calls
+from remit.hosts.claude.live_transcripts import failed_calls
 from remit.hosts.claude.matchers import matches
 from remit.hosts.claude.plugins import loaded_plugins, session_settings
 from remit.hosts.claude.process import Launch
 from remit.hosts.common.hook_line import ENTRY_VARIABLE
 from remit.hosts.common.payloads import table, text
-from remit.model.events import CallFailed, Event, Json, ToolCall
+from remit.model.events import CallFailed, Json, ToolCall
 from remit.model.locations import Locations
 
 _EXIT_CODE = re.compile(r"Exit code (\d+)")
@@ -60,9 +60,6 @@ class Shells:
 
     def is_followed(self, call: ToolCall) -> bool:
         return call.name == "PreToolUse" and bool(call.id)
-
-    def transcript(self, event: Event) -> str:
-        return caller_transcript(event)
 
     def exit_code(self, event: CallFailed) -> int | None:
         found = _EXIT_CODE.match(event.error)

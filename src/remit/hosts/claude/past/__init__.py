@@ -1,1 +1,1 @@
-"""Past sessions, read from their transcripts. The hook imports none of this."""
+"""Past sessions, read from their transcripts. The hook imports only `rows` and `replies`."""

@@ -5,7 +5,7 @@ import re
 
 from msgspec import Struct
 
-from remit.hosts.claude.live_transcripts import session_folder
+from remit.hosts.claude.live_transcripts import caller_transcript, session_folder
 from remit.hosts.claude.workflows.sources import source_of
 from remit.hosts.common.payloads import text
 from remit.hosts.common.rows import rows
@@ -30,15 +30,8 @@ class Workflows(Struct):
         return len({str(row.get("key")) for row in journal if row.get("type") == "result"})
 
     def run_of(self, event: Event) -> str:
-        folder, run = os.path.split(os.path.dirname(text(event.payload, "agent_transcript_path")))
-        if folder.endswith("/workflows"):
-            return run
-        folder = session_folder(event) + "/subagents/workflows"
-        for run in os.listdir(folder) if os.path.isdir(folder) else ():
-            stem = f"{folder}/{run}/agent-{event.caller.id}"
-            if os.path.exists(stem + ".meta.json") or os.path.exists(stem + ".jsonl"):
-                return run
-        return ""
+        folder, run = os.path.split(os.path.dirname(caller_transcript(event)))
+        return run if folder.endswith("/subagents/workflows") else ""
 
     def logs(self, event: Event, run: str) -> list[object]:
         """What a finished run gave to `log()`."""

@@ -26,7 +26,7 @@ class Hold(Struct):
     agent: str | None = None  # that took the place; a guess, until the host answers
 
 
-class Tally(Struct):
+class Counters(Struct):
     started: list[str] = []  # the ids of the agents counted
     this_prompt: int = 0
     held: dict[str, Hold] = {}  # by the id of the call
