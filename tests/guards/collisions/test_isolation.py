@@ -70,6 +70,16 @@ def test_a_finished_agents_worktree_opens_to_its_parent_and_to_whom_it_is_handed
     crew.expect("other", PASSES, f"git worktree remove {THEIRS}")
 
 
+def test_a_stopped_agents_worktree_can_be_handed_on_though_the_host_never_marks_it(crew):
+    crew.isolate("b")
+    crew.event("SubagentStart", "b")
+    crew.place("fixer", task=f"Finish the work in {THEIRS}.")
+    crew.expect("fixer", "isolation", f"rm {THEIRS}/a.txt")
+    crew.event("UserPromptSubmit", None, prompt="<task-notification><task-id>b</task-id>")
+    crew.expect("fixer", PASSES, f"rm {THEIRS}/a.txt")
+    crew.expect("other", "isolation", f"rm {THEIRS}/a.txt")
+
+
 def test_a_worktree_that_a_parent_made_keeps_working(crew):
     crew.shell("git worktree add -q .claude/worktrees/feature")
     crew.place("a", task="Work in .claude/worktrees/feature")

@@ -16,6 +16,7 @@ from remit.guards.changes import git
 from remit.guards.collisions import family, wording
 from remit.guards.collisions.targets import Target, targets
 from remit.guards.context import Context
+from remit.ledger.changes.record import Record
 from remit.model.agents import HostWorktree
 from remit.model.denials import Denial
 from remit.model.effects import Effect, EntersSandbox, Git, Step, Unproven, Write
@@ -40,7 +41,8 @@ class Bounds(Struct, dict=True):
     def closed(self) -> list[HostWorktree]:
         """The worktrees of other agents."""
         found = self.context.host.placements.worktrees(self.event) if self.event.caller.id else []
-        return [one for one in found if one.top != self.own and not self._has_taken_over(one)]
+        others = (self._up_to_date(one) for one in found if one.top != self.own)
+        return [one for one in others if not self._has_taken_over(one)]
 
     def is_outside(self, path: str) -> bool:
         """Whether an isolated agent must leave this real path alone."""
@@ -75,6 +77,13 @@ class Bounds(Struct, dict=True):
         name = re.escape("/".join(top.split("/")[-2:]))
         return bool(re.search(rf"{name}(?![\w-])", self.context.host.placements.task(self.event)))
 
+    def _up_to_date(self, worktree: HostWorktree) -> HostWorktree:
+        """The host never marks an agent that was stopped as finished."""
+        session = self.context.session
+        if worktree.is_in_use and session and Record(session).has_left(worktree.owner):
+            return replace(worktree, is_in_use=False)
+        return worktree
+
     def _has_taken_over(self, worktree: HostWorktree) -> bool:
         """Once an agent has finished, its work is for its parent to finish or to hand on."""
         if worktree.owner == self.event.caller.id:
@@ -106,34 +115,40 @@ def _denials(
     call: ToolCall, steps: list[Step], verdict: Verdict, bounds: Bounds
 ) -> Iterator[Denial]:
     where = bounds.context.locations
-
-    def at(step: Step, place: str, reached: HostWorktree | None, outside: bool) -> Iterator[Denial]:
-        if reached:
-            yield wording.intrudes(call, step, reached, where)
-        elif outside:
-            yield wording.leaves(call, step, place, bounds.own, where)
-
     keeps = any(_runs_as_role(effect, verdict) for step in steps for effect in step.effects)
     lasting = [step for step in steps if keeps or not step.sandboxed]
     for target in targets(lasting):
-        reached = next((one for one in bounds.closed if _disturbs(target, one)), None)
-        yield from at(target.step, target.path, reached, bounds.is_outside(target.path))
+        if reached := next((one for one in bounds.closed if _disturbs(target, one)), None):
+            yield wording.intrudes(call, target.step, reached, where)
+        elif bounds.is_outside(target.path):
+            yield wording.leaves(call, target.step, target.path, bounds.own, where)
     for step in lasting:
-        is_held = bool(verdict.confinement) or step.sandboxed
         for effect in step.all_effects:
-            match effect:
-                case Write(None) | Git(checkout=None) if not is_held and bounds.own:
-                    yield wording.may_leave(call, step, bounds.own)
-                case Git(checkout=str(top)) if top and not step.sandboxed:
-                    yield from at(step, top, bounds.holding(top), bounds.is_outside(top))
-                case Unproven(folder=str(folder)) | EntersSandbox(folder=str(folder)) if (
-                    not is_held and (isinstance(effect, Unproven) or _runs_as_role(effect, verdict))
-                ):
-                    # A script is taken to change the checkout in which it runs.
-                    folder = os.path.realpath(folder)
-                    in_project = paths.is_within(paths.root_holding(where.root, folder), folder)
-                    outside = in_project and bounds.is_outside(folder)
-                    yield from at(step, folder, bounds.holding(folder), outside)
+            place = _checkout_changed(effect, step, verdict, bounds)
+            if place is None and bounds.own:
+                yield wording.may_leave(call, step, bounds.own)
+            elif place and (reached := bounds.holding(place)):
+                yield wording.intrudes(call, step, reached, where)
+            elif place and bounds.is_outside(place):
+                yield wording.leaves(call, step, place, bounds.own, where)
+
+
+def _checkout_changed(effect: Effect, step: Step, verdict: Verdict, bounds: Bounds) -> str | None:
+    """Where an effect that names no file does its work. Empty if nowhere; None if unknown."""
+    is_held = bool(verdict.confinement) or step.sandboxed
+    match effect:
+        case Write(None) | Git(checkout=None) if not is_held:
+            return None
+        case Git(checkout=str(top)) if not step.sandboxed:
+            return top
+        case Unproven(folder=str(folder)) | EntersSandbox(folder=str(folder)) if not is_held and (
+            isinstance(effect, Unproven) or _runs_as_role(effect, verdict)
+        ):
+            # A script is taken to change the checkout in which it runs, if that is the project's.
+            folder = os.path.realpath(folder)
+            root = paths.root_holding(bounds.context.locations.root, folder)
+            return folder if paths.is_within(root, folder) or bounds.holding(folder) else ""
+    return ""
 
 
 def _runs_as_role(effect: Effect, verdict: Verdict) -> bool:

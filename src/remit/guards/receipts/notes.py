@@ -62,7 +62,7 @@ def note_end(result: CallReturned | CallFailed, verdict: Verdict, context: Conte
     if call.command is None or session.is_duplicate():
         return
     found, record = strays.protected_changed(call, session, context), Record(session)
-    if record.journal.has_call(call.id):
+    if record.journal.mentions_call(call.id):
         changed = record.agent(agent_id).files.values()
         by_call = [file for file in changed if call.id in file.changes[-1].calls]
         found += strays.among(by_call, verdict.caller, result, context)

@@ -124,15 +124,18 @@ class Journal(Struct, frozen=True):
         """In order of time. With `under`, changes to paths that start otherwise are skipped."""
         return sorted(self._entries(under), key=lambda entry: entry.time)
 
-    def mentions(self, start_of_id: str) -> bool:
-        return b'"agent": ' + json.dumps(start_of_id)[:-1].encode() in self.path.read_bytes()
+    def mentions_agent(self, start_of_id: str) -> bool:
+        return b'"agent": ' + json.dumps(start_of_id)[:-1].encode() in self._text()
 
-    def has_call(self, call_id: str) -> bool:
-        return self.path.exists() and json.dumps(call_id).encode() in self.path.read_bytes()
+    def mentions_call(self, call_id: str) -> bool:
+        return json.dumps(call_id).encode() in self._text()
+
+    def _text(self) -> bytes:
+        return self.path.read_bytes() if self.path.exists() else b""
 
     def _entries(self, under: str) -> Iterator[Entry]:
         wanted = b'"path": ' + json.dumps(under)[:-1].encode()
-        for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
+        for line in self._text().splitlines():
             if wanted in line or b'"path": ' not in line:
                 with suppress(ValueError, TypeError, KeyError, RecursionError):
                     if (fields := json.loads(line))["version"] == VERSION:

@@ -171,6 +171,9 @@ class Record(Struct, frozen=True):
     def leave(self, agent_id: str) -> None:
         Path(self._pulse(agent_id)).unlink(missing_ok=True)
 
+    def has_left(self, agent_id: str) -> bool:
+        return self.last_active(agent_id) is None and self.journal.mentions_agent(agent_id)
+
     def _pulse(self, agent_id: str) -> str:
         return f"{self.folder}/active-{file_name(agent_id)}"
 

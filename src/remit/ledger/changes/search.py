@@ -17,7 +17,7 @@ def find_agent(start: str) -> tuple[Record, Agent]:
     found = {
         agent.id: (record, agent)
         for record in reversed(all_records())
-        if start and record.journal.mentions(start)
+        if start and record.journal.mentions_agent(start)
         for agent in record.agents().values()
         if agent.id.startswith(start)
     }
