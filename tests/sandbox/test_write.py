@@ -36,10 +36,13 @@ def test_git_cannot_move_work_into_a_stash_that_is_thrown_away(either, written):
 
 def test_new_settings_in_a_written_folder_are_set_aside(either):
     script = "cd src; mkdir -p a/.claude b/.claude/skills; echo x > a/.claude/settings.json"
+    script += "; mkdir -p .github/hooks .github/workflows"
     done = either.run(script, "--write", "src")
-    [aside] = (either.project / "src/a").iterdir()
-    assert aside.name.startswith(".claude.refused-") and aside.name in done.stderr
-    assert (aside / "settings.json").read_text() == "x\n"
+    [aside] = (either.project / "src/a/.claude").iterdir()
+    assert aside.name.startswith("settings.json.refused-") and aside.name in done.stderr
+    assert aside.read_text() == "x\n"
+    assert (either.project / "src/.github/workflows").is_dir()
+    assert not (either.project / "src/.github/hooks").exists()
     assert (either.project / "src/b/.claude/skills").is_dir()
 
 

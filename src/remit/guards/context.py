@@ -65,7 +65,8 @@ class Context(Struct, dict=True):
 
     def known_types(self) -> list[str]:
         """Each agent type that has a definition or a table of its own."""
-        names = [name for name in self.policy.agent_tables if "*" not in name]
+        aliases = self.host.traits.aliases.values()
+        names = [one for one in self.policy.agent_tables if "*" not in one and one not in aliases]
         names += [definition.name for definition in self.host.agents.definitions()]
         return sorted({normal_name(name): name for name in names}.values(), key=str.lower)
 
@@ -79,7 +80,10 @@ class Context(Struct, dict=True):
             return definition is not None and definition.can_edit
 
         keeps_own_tier = normal_name(agent_type) in self.host.traits.own_tiers
-        role = self.policy.agent_role(agent_type, can_edit, keeps_own_tier=keeps_own_tier)
+        alias = self.host.traits.aliases.get(agent_type, "")
+        role = self.policy.agent_role(
+            agent_type, can_edit, keeps_own_tier=keeps_own_tier, alias=alias
+        )
         role.hint = self.environment.get("KIT_TIER_ROUTE") or role.hint
         return role
 

@@ -34,6 +34,7 @@ class Traits(Struct, frozen=True, kw_only=True):
     default_agent: str
     workflow_agent: str = ""  # the type of a workflow's agent that names none
     own_tiers: tuple[str, ...] = ()  # normal names of types whose model the host picks itself
+    aliases: dict[str, str] = {}  # for a type, another name whose `[agent.X]` tables it takes too
     settings_editors: tuple[str, ...] = ()  # types that exist to edit protected files
     context_limit: int = 10_000  # of a brief, in UTF-16 units
     effort_field: str = "effort"  # of the spawn tool

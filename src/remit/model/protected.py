@@ -1,7 +1,8 @@
 """The files that no restricted role may change, because they hold the limits themselves."""
 
+import glob
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 
 from msgspec import Struct
@@ -19,6 +20,12 @@ def own_and_gits_paths(root: str, home: str) -> list[str]:
     if worktree := repository.worktree_of(root):
         found += [f"{worktree.common_folder}/{name}" for name in GIT_FILES[:3]]
     return found
+
+
+def existing(folder: str, patterns: Iterable[str]) -> list[str]:
+    """The paths in a host's folder that its patterns of `by_name` match."""
+    found = (glob.glob(pattern, root_dir=folder, include_hidden=True) for pattern in patterns)
+    return [f"{folder}/{name}" for names in found for name in names]
 
 
 class Protected(Struct, dict=True):
@@ -48,12 +55,23 @@ class Protected(Struct, dict=True):
         """Whether a folder or link put here could bring along files that are protected by name."""
         return any(self._names_left(path.casefold()))
 
+    def brought_by(self, tree: str, place: str) -> str | None:
+        """A protected path that what is now at `tree` would make, or link to, if put at `place`."""
+        if self.covers(place):
+            return place
+        if not self.has_place_below(place):
+            return None
+        if os.path.islink(tree) or not os.access(tree, os.R_OK):
+            return place
+        names = os.listdir(tree) if os.path.isdir(tree) else []
+        found = (self.brought_by(f"{tree}/{name}", f"{place}/{name}") for name in names)
+        return next(filter(None, found), None)
+
     def found_below(self, folder: str, only_named: str | None = None) -> str | None:
         """A protected path that a change to the whole folder, or to those names in it, reaches."""
         folded = folder.casefold()
-        if only_named is None and os.path.basename(folded) in self.by_name:
-            return folder
-        for protected in sorted(self._spellings):
+        patterns = self.by_name.get(os.path.basename(folded), ())
+        for protected in sorted({*self._spellings, *existing(folder, patterns)}):
             names = paths.names_below(folded, protected.casefold())
             if names is None or not os.path.lexists(protected):
                 continue

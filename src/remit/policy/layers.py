@@ -26,7 +26,7 @@ class Layer(Struct, frozen=True, eq=False):
     patterns: list[tuple[str, Table]] = []  # those with a `*`, by normal name
     agents: dict[str, list[Table]] = {}  # the others; two spellings can have one normal name
 
-    def tables(self, agent_type: str | None, keeps_own_tier: bool) -> list[Table]:
+    def tables(self, agent_type: str | None, keeps_own_tier: bool, alias: str) -> list[Table]:
         """Those that apply to an agent, or with None to main, weakest first."""
         if agent_type is None:
             return [self.main]
@@ -35,7 +35,8 @@ class Layer(Struct, frozen=True, eq=False):
         shared += [table for glob, table in self.patterns if name and star_matches(glob, name)]
         if keeps_own_tier:
             shared = [[each for each in table if each.key not in TIER_KEYS] for table in shared]
-        return shared + self.agents.get(name, [])
+        borrowed = self.agents.get(normal_name(alias), []) if alias else []
+        return shared + borrowed + self.agents.get(name, [])
 
 
 def parse_layer(path: str, data: bytes) -> Layer:

@@ -68,22 +68,31 @@ class Policy(Struct, frozen=True, eq=False):
         return Role(None, brief=role.brief, bound=role.bound) if exempt else role
 
     def agent_role(
-        self, agent_type: str, can_edit: Callable[[], bool], *, keeps_own_tier: bool = False
+        self,
+        agent_type: str,
+        can_edit: Callable[[], bool],
+        *,
+        keeps_own_tier: bool = False,
+        alias: str = "",
     ) -> Role:
         """`can_edit` looks up the agent's definition, and is called only for "declared".
 
         The host picks some agents' models for a reason. With `keeps_own_tier`, only the table that
-        names the agent may say otherwise.
+        names the agent may say otherwise. The tables of its `alias` come just before its own.
         """
-        return self._role(agent_type, can_edit, keeps_own_tier)
+        return self._role(agent_type, can_edit, keeps_own_tier, alias)
 
     def _role(
-        self, name: str | None, can_edit: Callable[[], bool], keeps_own_tier: bool = False
+        self,
+        name: str | None,
+        can_edit: Callable[[], bool],
+        keeps_own_tier: bool = False,
+        alias: str = "",
     ) -> Role:
         def resolve(layers: list[Layer], default_access: str) -> Role:
             role = Role(name, access=default_access)
             for layer in layers:
-                _apply_file(role, layer.tables(name, keeps_own_tier))
+                _apply_file(role, layer.tables(name, keeps_own_tier, alias))
             _expand_access(role, can_edit)
             return role
 

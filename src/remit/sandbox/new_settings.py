@@ -1,19 +1,19 @@
 """Settings folders that a command has made in a folder that it wrote in place.
 
-No mount can forbid a name that does not exist yet. Renaming the folder afterwards loses nothing.
+No mount can forbid a name that does not exist yet. Renaming it afterwards loses nothing.
 """
 
-import glob
 import os
 from collections.abc import Iterator
 
+from remit.model.protected import existing
 from remit.sandbox.overlay import status_of
 from remit.sandbox.plan import Plan
 from remit.sandbox.survey import WRITTEN_ENTRIES, Survey
 
 
 def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
-    """Rename each new one that holds protected files, and yield a note for the user."""
+    """Rename what is protected in each new one, and yield a note for the user."""
     # In shared scratch, a new one is as likely to be the work of anyone else on the machine.
     folders = [folder for folder in folders if not plan.is_shared_scratch(folder)]
     # A folder that the survey read, and whose entries are the same, need not be read again.
@@ -25,15 +25,14 @@ def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
     survey = Survey(frozenset(plan.protected.by_name), searched=known - changed)
     survey.search((one for one in changed if os.path.realpath(one) == one), WRITTEN_ENTRIES)
     for path in sorted(survey.landmarks - plan.landmarks):
-        protected_names = plan.protected.by_name[os.path.basename(path).lower()]
-        if (
-            not plan.is_git_state(path)
-            and any(glob.glob(name, root_dir=path, include_hidden=True) for name in protected_names)
-            and _has_changed(path, since)
-        ):
-            new_path = f"{path}.refused-{since}"
-            os.rename(path, new_path)
-            yield f"{path} would hold protected files, so it is now {os.path.basename(new_path)}"
+        if plan.is_git_state(path) or not _has_changed(path, since):
+            continue
+        held = existing(path, plan.protected.by_name[os.path.basename(path).lower()])
+        # What lies behind a link may not be the command's work, so then the whole folder goes.
+        is_linked = any(os.path.realpath(one) != one for one in map(os.path.dirname, held))
+        for old in [path] if is_linked else held:
+            os.rename(old, new := f"{old}.refused-{since}")
+            yield f"{old} would be protected, so it is now {os.path.basename(new)}"
 
 
 def _has_changed(path: str, since: int) -> bool:

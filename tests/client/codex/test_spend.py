@@ -50,17 +50,19 @@ def test_spawns_are_filled_in_capped_and_counted_and_each_task_has_its_own_calls
     assert [path.name for path in sorted(codex.project.glob("?"))] == ["a", "c"]
 
 
-def test_the_older_spawn_tool_is_filled_in_and_its_agent_leaves_a_receipt(codex):
-    codex.guard(POLICY.replace('"full"', '"read-only"'))
+def test_the_older_spawn_tool_is_capped_and_filled_in_and_its_agent_leaves_a_receipt(codex):
+    codex.guard(POLICY.replace('"full"', '"read-only"') + 'max_effort = "medium"')
 
     def wait_for_it(request):
         agent = json.loads(request.outcomes[-1].text)["agent_id"]
         return call("multi_agent_v1.wait_agent", targets=[agent], timeout_ms=120_000)
 
     start = call("multi_agent_v1.spawn_agent", message=marker("scout"), fork_context=True)
-    result = codex.run(
-        [start, wait_for_it], {"scout": [bash("touch a")]}, arguments=["-m", "gpt-5.5"], capture=()
-    )
+    hard = call("multi_agent_v1.spawn_agent", message=marker("hard"), reasoning_effort="high")
+    main, arguments = [hard, start, wait_for_it], ["-m", "gpt-5.5"]
+    result = codex.run(main, {"scout": [bash("touch a")]}, arguments=arguments, capture=())
+    assert denied(result) == [True, False, False]
+    assert 'reasoning_effort: "medium"' in result.outcomes()[0].text
     assert tiers(result, "scout")[0] == "gpt-6-luna"
     assert denied(result, "scout") == [True]
     assert "touch a" in result.requests_of()[-1].text

@@ -171,6 +171,26 @@ def test_protected_files_are_safe_from_trees_and_links_but_ordinary_cleaning_pas
     assert guard.write(".claude/skills/s/SKILL.md").silent
 
 
+def test_a_hosts_folder_is_judged_by_what_it_holds_and_what_is_put_there(guard, project):
+    guard.policy(WORKERS + 'git = "full"')
+    for path in (".github/workflows/a", "plain/workflows/a", "armed/Hooks/a", "b/.github/hooks/a"):
+        write(project / path)
+    (project / "link").symlink_to("plain")
+    for command in (
+        "rm -rf .github", "git rm -r .github", "mv .github old", "chmod -R u+w .github",
+        "find .github -name '*.bak' -delete", "mkdir -p .github && cp -r plain/. .github",
+        "cp -r plain c/.github", "mv plain c/.github",
+    ):  # fmt: skip
+        assert guard.bash(command).silent, command
+    for command in (
+        "rm -rf b/.github", "mv b/.github old", "cp -r armed/. .github", "mv armed c/.github",
+        "mv link c/.github", "cp -r absent/. .github", "cp -r plain/. $MORE .github",
+        "cp -r armed/. plain; cp -r plain/. .github", "make; cp -r plain/. .github",
+        "tar xf a.tar -C .github",
+    ):  # fmt: skip
+        assert guard.bash(command).denied, command
+
+
 def test_no_restricted_role_plants_a_mod_but_a_worker_may_write_skills(guard, project):
     guard.policy(WORKERS + 'write = ["//**"]')
     write(project / ".claude/skills/plugin/.claude-plugin/plugin.json", "{}")

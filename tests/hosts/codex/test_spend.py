@@ -109,3 +109,11 @@ def test_a_nested_agents_receipt_goes_to_the_agent_that_started_it(codex, tmp_pa
     codex.send("SubagentStop", agent_id="child", agent_transcript_path=str(own))
     assert not codex.send("PostToolUse.wait-v2", agent_id=None)
     assert "in_workdir" in codex.send("PostToolUse.wait-v2", agent_id="parent")["additionalContext"]
+
+
+def test_the_explorer_takes_the_table_of_explore_and_then_its_own(codex):
+    policy = '[agent.Explore]\ndefault_model = "haiku"\n'
+    codex.policy(policy)
+    assert codex.spawn(agent_type="explorer")["updatedInput"]["model"] == "gpt-6-luna"
+    codex.policy('[agent.explorer]\ndefault_model = "sonnet"\n' + policy)
+    assert codex.spawn(agent_type="explorer")["updatedInput"]["model"] == "gpt-6.1-sol"

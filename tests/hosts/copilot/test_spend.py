@@ -21,6 +21,15 @@ def test_a_model_is_filled_in_from_the_policy_and_only_lowered(copilot):
     assert copilot.spawn().silent
 
 
+def test_a_default_does_not_raise_a_type_that_has_a_cheap_model_of_its_own(copilot):
+    copilot.policy(MODELS + '[subagents]\ndefault_model = "sonnet"\nmax_model = "sonnet"\n')
+    copilot.run_main_on("big")
+    assert all(copilot.spawn(name).silent for name in ("explore", "task", "research"))
+    assert copilot.spawn("explore", model="big").denied
+    copilot.environment["COPILOT_PROVIDER_BASE_URL"] = "http://localhost"  # there they inherit
+    assert copilot.spawn("task").updated["model"] == "mid-2"
+
+
 def test_a_ceiling_holds_against_the_call_the_agents_file_and_the_users_settings(copilot):
     copilot.policy(MODELS + '[subagents]\nmax_model = "sonnet"\nmax_effort = "medium"\n')
     write(

@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from itertools import product
 
 from remit.base import paths, repository
 from remit.guards.access import writes
@@ -10,7 +11,7 @@ from remit.guards.access.scratch import is_temporary, scratch_for
 from remit.guards.context import Context
 from remit.hosts.detection import host_of_sandbox
 from remit.hosts.sandboxing import surroundings
-from remit.model.effects import EntersSandbox, Step, Write
+from remit.model.effects import EntersSandbox, Read, Step, Unproven, Write
 from remit.model.events import Event, Identity
 from remit.model.names import normal_name
 from remit.model.protected import Protected
@@ -40,15 +41,15 @@ class DiskFacts:
         below = (paths.names_below(top, path) for path in sorted(survey.secrets))
         return ["/".join(names) for names in below if names]
 
-    def protected_path(self, write: Write, step: Step) -> str | None:
+    def protected_path(self, write: Write, step: Step, steps: list[Step]) -> str | None:
         if write.path is None or self._is_repair(write):
             return None
         spellings = paths.spellings(write.path, follows_link=write.follows_link)
         for path in spellings:
             if self._protected.covers(path):
                 return path
-        places = (path.removesuffix("/*") for path in spellings if may_link(step, write))
-        place = next(filter(self._protected.has_place_below, places), None)
+        places = [path.removesuffix("/*") for path in spellings if may_link(step, write)]
+        place = next(filter(None, (self._put_at(one, step, steps) for one in places)), None)
         if not (write.tree or place) or _spares_protected(step, spellings[-1]):
             return None
         return place or self._protected.found_below(spellings[-1], write.only_named)
@@ -124,6 +125,13 @@ class DiskFacts:
     def _protected(self) -> Protected:
         return self._context.protected
 
+    def _put_at(self, place: str, step: Step, steps: list[Step]) -> str | None:
+        """What is protected among all that the step may leave there."""
+        if not self._protected.has_place_below(place):
+            return None
+        found = [self._protected.brought_by(tree, place) for tree in _copied_trees(step, steps)]
+        return next(filter(None, found), None) if found else place
+
     def _secrets(self, role: Role) -> paths.PathRules:
         return paths.PathRules(role.secrets, self._where.root, self._where.home, forbidding=True)
 
@@ -137,6 +145,25 @@ class DiskFacts:
         if not (broken and write.path and self._event.caller.identity == Identity.MAIN):
             return False
         return paths.resolve(write.path) in map(os.path.realpath, broken)
+
+
+def _copied_trees(step: Step, steps: list[Step]) -> list[str]:
+    """What a step copies or moves. Empty unless the disk shows all of that as it will be then."""
+    if step.words[:1] not in (["cp"], ["mv"]) or None in step.words:
+        return []
+    trees = [effect.path for effect in step.effects if isinstance(effect, Read)]
+    others = [other for other in steps if other is not step]
+    written = [
+        os.path.realpath((effect.path or "/").removesuffix("/*"))
+        for other in others
+        for effect in other.all_effects
+        if isinstance(effect, Write)
+    ]
+    may_change = any(other.has(Unproven) for other in others) or any(
+        paths.is_within(tree, path) or paths.is_within(path, tree)
+        for tree, path in product(map(os.path.realpath, trees), written)
+    )
+    return [] if may_change else trees
 
 
 def _spares_protected(step: Step, folder: str) -> bool:

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from msgspec.structs import replace
 
-from remit.model.effects import Read, Step, Write
+from remit.model.effects import Manner, Read, Step, Write
 
 # Whatever else writes may make a link, or copy or unpack one.
 _MAKE_NO_LINKS = frozenset({
-    "awk", "chmod", "curl", "dd", "mkdir", "mktemp", "rm", "rmdir", "sed", "sort", "split", "tee",
-    "touch", "truncate", "uniq", "wget",
+    "awk", "chmod", "curl", "dd", "find", "mkdir", "mktemp", "rm", "rmdir", "sed", "sort", "split",
+    "tee", "touch", "truncate", "uniq", "wget",
 })  # fmt: skip
 
 
@@ -27,7 +27,9 @@ def may_link(step: Step, write: Write) -> bool:
         return False
     program, *arguments = step.words
     is_plain_copy = program == "cp" and all(word and word[0] != "-" for word in arguments)
-    return not (is_plain_copy or program in _MAKE_NO_LINKS)
+    only_removes = program == "git" and arguments[:1] in (["clean"], ["rm"])
+    only_edits = write.tree and write.manner == Manner.AMENDS
+    return not (is_plain_copy or only_removes or only_edits or program in _MAKE_NO_LINKS)
 
 
 def uses(steps: list[Step], maker: Step, link: Write) -> Iterator[Write]:

@@ -22,7 +22,7 @@ class Facts(Protocol):
 
     def secret_pattern(self, role: Role, path: str) -> str | None: ...
     def secrets_below(self, role: Role, folder: str) -> list[str]: ...
-    def protected_path(self, write: Write, step: Step) -> str | None: ...
+    def protected_path(self, write: Write, step: Step, steps: list[Step]) -> str | None: ...
     def is_git_data(self, write: Write) -> bool: ...
     def is_writable(self, role: Role, write: Write) -> bool: ...
     def project_write(self, path: str | None) -> Write: ...
@@ -85,7 +85,7 @@ def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> I
         found = [(effect, tool_is_allowed) for effect in step.shell_effects]
         found += [(effect, tool_is_allowed or is_allowed) for effect in step.effects]
         for effect, is_waived in found:
-            if objection := _against_effect(role, step, effect, is_waived, facts):
+            if objection := _against_effect(role, step, steps, effect, is_waived, facts):
                 yield objection
     if role.level == 0:
         yield from _writes_through_new_links(role, steps, facts)
@@ -151,7 +151,7 @@ def _against_command(role: Role, step: Step, facts: Facts) -> Objection | None:
 
 
 def _against_effect(
-    role: Role, step: Step, effect: Effect, is_waived: bool, facts: Facts
+    role: Role, step: Step, steps: list[Step], effect: Effect, is_waived: bool, facts: Facts
 ) -> Objection | None:
     """No allow list opens secrets, protected files or Remit's own switches."""
     match effect:
@@ -170,7 +170,7 @@ def _against_effect(
             return None  # the sandbox hides the variables and keeps no write
         case effects.ShowsEnvironment() if role.has_secrets:
             return Objection("secrets", role, step, effect)
-        case effects.Write() if path := facts.protected_path(effect, step):
+        case effects.Write() if path := facts.protected_path(effect, step, steps):
             return Objection("protected", role, step, effect, path)
     key = None if is_waived else _broken_key(role, step, effect, facts)
     return Objection(key, role, step, effect) if key else None

@@ -24,6 +24,7 @@ class Codex(BaseHost):
         message_tool="send_message",
         write_tool="Add File",
         default_agent=DEFAULT_ROLE,
+        aliases={"explorer": "Explore"},
         context_limit=9_000,
         effort_field=events.EFFORT_FIELD,
         can_ask=False,

@@ -74,7 +74,7 @@ def effort_tier(effort: str) -> str:
 
 def read_catalog(path: str) -> list[Model]:
     """Best first. Empty if the file cannot be read."""
-    with suppress(OSError, ValueError):
+    with suppress(OSError, ValueError, msgspec.DecodeError):
         found = msgspec.json.decode(Path(path).read_bytes(), type=_Catalog).models
         return sorted(found, key=lambda model: model.priority)
     return []

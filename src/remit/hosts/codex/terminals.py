@@ -37,7 +37,8 @@ def refuse_prompt(call: Call) -> None:
 
 
 def _options_and_script(arguments: list[str]) -> tuple[list[str], str]:
-    options, words = [], iter(arguments)
+    options: list[str] = []
+    words = iter(arguments)
     for word in words:
         if word == "-" or not word.startswith(("-", "+")):
             return options, word

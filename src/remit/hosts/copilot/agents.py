@@ -13,14 +13,17 @@ from remit.model.events import Event, Json, Spawn
 from remit.model.locations import Locations
 
 _SETTINGS = {"model": "model", "effort": "effortLevel"}
+# On GitHub's service these have models of their own, by the client's definition files.
+_OWN_TIERS = {"explore": "haiku", "task": "haiku", "research": "sonnet"}
 
 
 class Agents(protocol.Agents):
     """A model may take no effort, so one is filled in only for the model that the parent has."""
 
-    def __init__(self, locations: Locations, home: str) -> None:
+    def __init__(self, locations: Locations, home: str, has_own_provider: bool) -> None:
         self._locations = locations
         self._home = home
+        self._own_tiers = {} if has_own_provider else _OWN_TIERS
 
     def definition(self, agent_type: str) -> Definition | None:
         return self._definitions.get(agent_type)
@@ -33,9 +36,12 @@ class Agents(protocol.Agents):
             return Choice(asked, Source.CALL)
         if pinned := self._pinned(axis, agent_type):
             return Choice(pinned, Source.DEFINITION)
-        inherited = Transcripts(self._home).own_tiers(parent)[axis]
-        named_model = parent.model if isinstance(parent, Spawn) else ""
-        if axis == "effort" and (named_model or self._pinned("model", agent_type) or not inherited):
+        inherited = Transcripts(self._home).running_with(parent)[axis]
+        own = self._own_tiers.get(agent_type)
+        if axis == "model":
+            return Choice(own or inherited, Source.INHERITED)
+        is_named = isinstance(parent, Spawn) and parent.model
+        if own or is_named or self._pinned("model", agent_type) or not inherited:
             return Choice("", Source.UNSUPPORTED)
         return Choice(inherited, Source.INHERITED)
 

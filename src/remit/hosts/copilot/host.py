@@ -46,7 +46,7 @@ class Copilot(BaseHost):
 
     @cached_property
     def agents(self) -> Agents:
-        return Agents(self.locations, self._home)
+        return Agents(self.locations, self._home, "COPILOT_PROVIDER_BASE_URL" in self.environment)
 
     @cached_property
     def transcripts(self) -> Transcripts:

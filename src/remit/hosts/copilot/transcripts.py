@@ -21,7 +21,7 @@ class Transcripts(protocol.Transcripts):
         replies = [table(row, "data") for row in self._rows(event, b'"assistant.message"')]
         return not replies or any(reply.get("toolRequests") for reply in replies)
 
-    def own_tiers(self, event: Event) -> dict[str, str]:
+    def running_with(self, event: Event) -> dict[str, str]:
         """The caller's model and effort. One is empty if it is not known, or there is none."""
         found = {"model": "", "effort": ""}
         for row in self._rows(event, b'"reasoningEffort"'):
