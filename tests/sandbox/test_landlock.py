@@ -24,10 +24,10 @@ import os, sys
 from remit.guards.confinement.limits import limits_for
 from remit.guards.context import Context
 from remit.hosts.detection import detect_detached
-from remit.sandbox.confined import run_confined
+from remit.sandbox import planning, runner
 context = Context.load(detect_detached(os.environ))
 limits = limits_for(context.agent_role("Explore"), context, os.getcwd())
-report = run_confined(sys.argv[1:], limits, enclosing=None)
+report = runner.run(planning.make_role_plan(sys.argv[1:], os.getcwd(), os.environ, limits), None)
 print(*report.notes[1:], sep="", end="")
 sys.exit(report.exit)
 """
@@ -241,5 +241,5 @@ def test_it_works_where_proc_shows_an_outer_namespace(fenced):
 
 def test_its_self_test_finds_all_that_tools_need(fenced, monkeypatch):
     monkeypatch.setenv("REMIT_SANDBOX", "landlock")
-    found = status.examine(None)
+    found = status.backend(retry=True)
     assert (found.fault, found.failed_trials) == (None, [])

@@ -80,7 +80,9 @@ def test_the_launcher_passes_the_profile_and_clears_the_temp_folder(project, hom
     stand_in.chmod(0o755)
     notes = []
     program = Program(Kind.SEATBELT, str(stand_in))
-    assert runner.run(program, plan_for(project, ["3"]), overlays=False, say=notes.append).exit == 3
+    assert (
+        runner.run_on(program, plan_for(project, ["3"]), overlays=False, say=notes.append).exit == 3
+    )
     option, temp = capfd.readouterr().out.split()
     assert option == "-p"
     assert not os.path.exists(temp)
@@ -112,7 +114,7 @@ def test_a_hidden_dotenv_passes_as_missing_or_else_is_not_loaded(
         f'#!/bin/sh\necho "cat: /bin/sh: {error}" >&2; echo "$2 disabled=$PYTHON_DOTENV_DISABLED"\n'
     )
     stand_in.chmod(0o755)
-    runner.run(Program(Kind.SEATBELT, str(stand_in)), plan_for(project), overlays=False, say=id)
+    runner.run_on(Program(Kind.SEATBELT, str(stand_in)), plan_for(project), overlays=False, say=id)
     printed = capfd.readouterr().out
     assert ("(with errno ENOENT)" in printed) == can_choose_error
     assert ("disabled=1" in printed) != can_choose_error

@@ -1,6 +1,8 @@
-"""Where Remit keeps its own files."""
+"""Where Remit keeps its own files, and a few things to ask of any folder."""
 
 import os
+
+from remit.base.errors import RemitError
 
 PACKAGE = os.path.dirname(os.path.dirname(os.path.abspath(__file__)))
 
@@ -24,6 +26,21 @@ def temp() -> str | None:
     # A read-only sandbox leaves nothing but shared memory to write in.
     places = (os.environ.get("TMPDIR", ""), "/tmp", "/var/tmp", "/dev/shm")
     return next((path for path in places if os.access(path, os.W_OK | os.X_OK)), None)
+
+
+def current() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        raise RemitError("the current folder no longer exists") from None
+
+
+def entries(folder: str | os.PathLike[str]) -> list[os.DirEntry[str]]:
+    """Empty if it has gone, is closed or is no folder."""
+    try:
+        return list(os.scandir(folder))
+    except OSError:
+        return []
 
 
 def can_write_in(folder: str) -> bool:

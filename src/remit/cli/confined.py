@@ -16,16 +16,16 @@ from typing import NoReturn
 
 import msgspec
 
+from remit.base import folders
 from remit.base.errors import RemitError
 from remit.base.text import printable
-from remit.hosts import sandboxing
-from remit.hosts.sandboxing import ShellScript
+from remit.hosts.confining import ShellScript, enclosing_sandbox, failed_calls, read_script
 from remit.ledger import tickets
 from remit.ledger.session import Session
 from remit.ledger.tickets import REFUSED, Result, Runs, Terms
 from remit.model.denials import PREFIX
-from remit.sandbox import signals, status
-from remit.sandbox.confined import run_confined
+from remit.sandbox import runner, signals, status
+from remit.sandbox.planning import make_role_plan
 
 WAIT_SECONDS = 2.0
 _UNUSED_DESCRIPTOR = 100  # above those that scripts redirect
@@ -60,7 +60,7 @@ def _awaits_a_shell(session: Session) -> bool:
     open_pools = [
         ticket.pool
         for ticket in note.read().confining
-        if not (ticket.is_given_up or ticket.call_id in sandboxing.failed_calls(ticket.transcript))
+        if not (ticket.is_given_up or ticket.call_id in failed_calls(ticket.transcript))
     ]
     return note.was_damaged or any(
         len(Runs(session, pool).started()) < open_pools.count(pool) for pool in open_pools
@@ -70,7 +70,7 @@ def _awaits_a_shell(session: Session) -> bool:
 def run(session: Session, shell: str, text: str) -> int:
     # The longest first, since one command can end in the signature of another.
     for ticket in tickets.book(session).read().confining:
-        if ticket.terms and (script := sandboxing.read_script(text, ticket.command)):
+        if ticket.terms and (script := read_script(text, ticket.command)):
             break
     else:
         return _refuse("its shell's script is not of the form that Remit knows")
@@ -82,13 +82,14 @@ def run(session: Session, shell: str, text: str) -> int:
 
 
 def _confine(shell: str, script: ShellScript, terms: Terms) -> Result:
-    enclosing = sandboxing.enclosing_sandbox(os.environ)
+    enclosing = enclosing_sandbox(os.environ)
     with _relayed_to(script.folder_record) as record, ExitStack() as stages:
         if terms.outside:
             _feed_input([shell, "-c", script.feeding(terms.outside)], stages)
         text = script.running(terms.inside, record, is_piped=bool(terms.outside))
         try:
-            return Result(run_confined([shell, "-c", text], terms.limits, enclosing=enclosing))
+            plan = make_role_plan([shell, "-c", text], folders.current(), os.environ, terms.limits)
+            return Result(runner.run(plan, enclosing))
         except (RemitError, OSError) as error:
             return Result(fault=str(error), has_no_sandbox=bool(status.unavailable(enclosing)))
 
@@ -117,9 +118,7 @@ def _feed_input(command: list[str], stages: ExitStack) -> None:
 
 
 def _refuse(reason: str) -> int:
+    message = f"{PREFIX} Remit did not run this command: {printable(reason).rstrip('.')}.\n"
     with suppress(OSError):
-        os.write(
-            2,
-            f"{PREFIX} Remit did not run this command: {printable(reason).rstrip('.')}.\n".encode(),
-        )
+        os.write(2, message.encode())
     return REFUSED

@@ -1,15 +1,13 @@
 """`remit run`. Agents call it all day, so it works without loading Typer and Rich."""
 
 import os
-import subprocess
-import sys
 from contextlib import suppress
 
+from remit.base import folders
 from remit.base.errors import RemitError
 from remit.base.text import printable
 from remit.hosts import sandboxing
-from remit.sandbox import signals
-from remit.sandbox.confined import current_folder, run_plan
+from remit.sandbox import runner, signals
 from remit.sandbox.options import USAGE, RunOptions, parse_run_options
 from remit.sandbox.plan import Plan
 from remit.sandbox.planning import make_plan, make_role_plan
@@ -33,14 +31,16 @@ def _run(arguments: list[str]) -> int:
         options = parse_run_options(arguments)
     except RemitError as error:
         raise RemitError(f"{error}. Usage: {USAGE}") from None
-    if options.help:  # only this needs Typer
-        return subprocess.call([sys.executable, "-P", "-m", "remit.cli.run_help"])
+    if options.help:
+        from remit.cli import app  # noqa: PLC0415  # only this needs Typer
+
+        app.build(("run",))(["run", "--help"], prog_name="remit")  # which exits
     plan = _plan(arguments[options.start :], options)
-    return run_plan(plan, sandboxing.enclosing_sandbox(os.environ), say).exit
+    return runner.run(plan, sandboxing.enclosing_sandbox(os.environ), say).exit
 
 
 def _plan(command: list[str], options: RunOptions) -> Plan:
-    folder = current_folder()
+    folder = folders.current()
     if options.role:
         # Loading the policy and the guards takes as long as all the rest of a run.
         from remit.cli.run_as import limits_of  # noqa: PLC0415

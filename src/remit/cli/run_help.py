@@ -8,7 +8,10 @@ from remit.cli.run import main
 
 
 def run(
-    command: Annotated[list[str], typer.Argument(help="A program and its arguments, after --.")],
+    command: Annotated[
+        list[str],
+        typer.Argument(metavar="COMMAND...", help="A program and its arguments, after --."),
+    ],
     write: Annotated[
         list[str] | None,
         typer.Option(
@@ -37,9 +40,3 @@ def run(
     options = [f"--write={path}" for path in write or ()] + ["--network"] * network
     options += [] if role is None else [f"--as={role}"]
     raise typer.Exit(main([*options, "--", *command]))
-
-
-if __name__ == "__main__":
-    app = typer.Typer(add_completion=False)
-    app.command()(run)
-    app(["--help"], prog_name="remit run")

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Iterator
 from itertools import islice
-from pathlib import Path
 
+from remit.base import folders
 from remit.base.text import printable
 from remit.doctor.setup import Setup
 from remit.hosts.sandboxing import enclosing_sandbox
@@ -33,7 +33,7 @@ _SEATBELT_GAPS = (
 
 def check(setup: Setup) -> Iterator[Finding]:
     enclosing = enclosing_sandbox(os.environ)
-    found = status.examine(enclosing)
+    found = status.backend(enclosing, retry=True)
     if found.program is None:
         yield warning(
             f"`remit run` does not work, so read-only agents cannot run tests: {found.fault}.",
@@ -76,24 +76,24 @@ def _landlock(found: status.Status, enclosing: str | None) -> Finding:
 def _foreign_owner(setup: Setup) -> Iterator[Finding]:
     """The sandbox's namespace knows one user and one group, and cannot copy another's file."""
     root = setup.context.locations.root
-    for path in islice(_breadth_first(Path(root)), _ENTRIES_EXAMINED):
+    for path in islice(_breadth_first(root), _ENTRIES_EXAMINED):
         try:
-            entry = path.lstat()
+            entry = os.lstat(path)
         except OSError:
             continue
         if (entry.st_uid, entry.st_gid) != (os.getuid(), os.getgid()):
             whose = "user" if entry.st_uid != os.getuid() else "group"
             yield warning(
-                f"{printable(str(path))} belongs to another {whose}, so a command in the sandbox "
+                f"{printable(path)} belongs to another {whose}, so a command in the sandbox "
                 "cannot change it or anything below it, not even on the overlay.",
                 f"If tests write there, give it to {os.getuid()}:{os.getgid()} with `chown -R`.",
             )
             return
 
 
-def _breadth_first(top: Path) -> Iterator[Path]:
+def _breadth_first(top: str) -> Iterator[str]:
     queue = [top]
     for path in queue:
         yield path
-        if not path.is_symlink() and os.path.isdir(path) and os.access(path, os.R_OK | os.X_OK):
-            queue += sorted(path.iterdir())
+        if not os.path.islink(path):
+            queue += sorted(entry.path for entry in folders.entries(path))

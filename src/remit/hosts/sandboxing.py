@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-from remit.hosts.claude.live_transcripts import failed_calls
 from remit.hosts.claude.sandboxing import enclosing_sandbox, scratchpads
-from remit.hosts.claude.shell_script import ShellScript, read_script
 from remit.hosts.common.locations import locate
 from remit.hosts.protection import protected
 from remit.sandbox.limits import Surroundings
 
-__all__ = ["ShellScript", "enclosing_sandbox", "failed_calls", "read_script", "surroundings"]
+__all__ = ["enclosing_sandbox", "surroundings"]
 
 
 def surroundings(environment: Mapping[str, str], folder: str) -> Surroundings:

@@ -26,8 +26,7 @@ class Aftermath(Struct):
 
 def settle(overlay: Overlay, plan: Plan) -> Aftermath:
     result, saved = Aftermath(), Saved()
-    copy = CopyBack(overlay, plan, saved)
-    copy.run()
+    copy = _copy_back(overlay, plan, saved)
     with suppress(OSError):  # a failed report must not replace the command's exit code
         if names := _names(discarded.in_project(overlay, plan), plan.project):
             result.discarded = f"changes to the project were discarded: {names}"
@@ -43,12 +42,12 @@ def settle(overlay: Overlay, plan: Plan) -> Aftermath:
 
 
 @contextmanager
-def rescue_if_killed(overlay: Overlay | None, plan: Plan) -> Iterator[None]:
+def rescue_if_killed(overlay: Overlay, plan: Plan) -> Iterator[None]:
     """A file that was moved out of a folder written in place exists only in the sandbox's memory.
 
     So a second process holds on to that memory, and saves the file if this one is killed.
     """
-    if not (overlay and overlay.in_place):
+    if not overlay.in_place:
         yield
         return
     reader, writer = os.pipe()
@@ -68,6 +67,31 @@ def rescue_if_killed(overlay: Overlay | None, plan: Plan) -> Iterator[None]:
         os.close(writer)
         os.close(reader)
         os.waitpid(rescuer, 0)
+
+
+def _copy_back(overlay: Overlay, plan: Plan, saved: Saved) -> CopyBack:
+    """New scratch is kept too, and is recorded as the role's own."""
+    new_scratch = _new_scratch(overlay, plan)
+    still_own = plan.scratch.made().intersection(plan.own_scratch) if plan.scratch else ()
+    overlay.kept.extend(new_scratch)
+    copy = CopyBack(overlay, plan, saved)
+    copy.run()
+    if plan.scratch and not plan.scratch.is_shared:
+        with suppress(OSError):  # the entries then count as someone else's
+            plan.scratch.note_made([*new_scratch, *still_own])
+    return copy
+
+
+def _new_scratch(overlay: Overlay, plan: Plan) -> list[str]:
+    """The entries that the command made, but none that someone else has made meanwhile."""
+    folders = plan.scratch.folders if plan.scratch else []
+    return [
+        change.path
+        for layer in overlay.layers
+        if layer.top in folders
+        for change in overlay.changes(layer, enters=lambda _: False)
+        if not change.outside and plan.is_scratch(change.path)
+    ]
 
 
 def _rescue(overlay: Overlay, plan: Plan, saved: Saved, *, surely: bool) -> list[str]:

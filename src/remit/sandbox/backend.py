@@ -21,9 +21,9 @@ class Started(Struct, frozen=True):
 
     process: Process  # ends when the command does, with its exit code
     group: int  # the command's process group, for signals. 0 if it has ended already.
+    overlay: Overlay
     notes: list[str]  # for the user: where the sandbox falls short of the plan
     unguarded: list[str] = []  # written in place, with nothing to stop a new protected name
-    overlay: Overlay | None = None
 
 
 class Backend(Protocol):

@@ -12,7 +12,7 @@ from remit.sandbox import runner
 from remit.sandbox.discovery import Kind, Program
 from remit.sandbox.limits import Surroundings
 from remit.sandbox.planning import make_plan
-from remit.sandbox.trials import TRIALS
+from remit.sandbox.selftest import TRIALS
 
 _SCRIPT = "echo ran; echo x > canary; echo x > ../canary; chmod 777 .; cat .env"
 
@@ -24,7 +24,8 @@ def main(kind: str, path: str, mode: str, folder: str) -> None:
     command = ["/bin/sh", "-c", "\n".join([_SCRIPT, *lines, "exit 0"]), sys.executable]
     surroundings = Surroundings(folder, folder, folder, Protected([], {}))
     plan = make_plan(command, folder, os.environ, surroundings)
+    overlays = mode == "overlays"
     try:
-        sys.exit(runner.run(program, plan, overlays=mode == "overlays", say=lambda _: None).exit)
+        sys.exit(runner.run_on(program, plan, overlays=overlays, say=lambda _: None).exit)
     except (RemitError, OSError) as error:
         sys.exit(str(error))

@@ -80,8 +80,8 @@ class CopyBack(Struct):
             return is_remits or bool(outside and inside.st_mode == outside.st_mode)
         if inside and not is_file_or_link(inside):  # a socket or a pipe
             return True
-        is_touched = inside and outside and inside.st_mtime_ns != outside.st_mtime_ns
-        return (not is_touched or self.overlay.is_contested(change)) and has_same_contents(change)
+        needs_time = change.is_touched and not self.overlay.is_contested(change)
+        return not needs_time and has_same_contents(change)
 
     @contextmanager
     def _attempt(self, change: Change) -> Iterator[None]:

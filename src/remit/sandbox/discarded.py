@@ -74,17 +74,11 @@ def _topmost(
         return only_leads_on(change) and (is_prepared or not is_noise(change))
 
     for change in overlay.changes(layer, enters):
-        if only_leads_on(change) or is_noise(change):
+        if only_leads_on(change) or is_noise(change) or is_copied_back(change, overlay, plan):
             continue
-        if not (is_copied_back(change, overlay, plan) or _is_as_it_was(change)):
+        # A file also enters the layer if it is only opened for writing, or linked.
+        if change.is_touched or not has_same_contents(change):
             yield change.path
-
-
-def _is_as_it_was(change: Change) -> bool:
-    """True of a file that was opened for writing, or linked, and left alone."""
-    inside, outside = change.inside, change.outside
-    is_touched = inside and outside and inside.st_mtime_ns != outside.st_mtime_ns
-    return not is_touched and has_same_contents(change)
 
 
 def _is_cache(change: Change) -> bool:

@@ -12,6 +12,7 @@ from contextlib import suppress
 
 from msgspec import Struct, field
 
+from remit.base import folders
 from remit.base.paths import is_within
 from remit.sandbox.in_place import Listing
 from remit.sandbox.period import Period
@@ -33,6 +34,12 @@ class Change(Struct, frozen=True):
     outside: Status
     is_uncertain: bool = False  # the real one may have come with a folder, during the run
     is_renewed: bool = False  # the command removed a folder above it
+
+    @property
+    def is_touched(self) -> bool:
+        """Whether the two versions differ in their times."""
+        inside, outside = self.inside, self.outside
+        return bool(inside and outside and inside.st_mtime_ns != outside.st_mtime_ns)
 
 
 class Overlay(Struct, frozen=True):
@@ -71,7 +78,7 @@ class Overlay(Struct, frozen=True):
         is_renewed = folder.is_renewed or not is_folder(folder.inside) or _is_opaque(folder.source)
         real, is_uncertain = None, False
         if is_folder(folder.outside) and folder.outside:
-            real = _names(folder.path) if is_renewed else set()
+            real = [entry.name for entry in folders.entries(folder.path)] if is_renewed else []
             doubt = self.period.saw_change if is_renewed else self.period.saw_move
             is_uncertain = folder.is_uncertain or (not is_top and doubt(folder.outside))
         children = []
@@ -137,10 +144,3 @@ def _names_in_layer(folder: str) -> set[str]:
     if not os.access(folder, os.R_OK | os.X_OK):  # the command may have closed it
         os.chmod(folder, 0o700)
     return set(os.listdir(folder))
-
-
-def _names(folder: str) -> set[str]:
-    try:
-        return set(os.listdir(folder))
-    except OSError:
-        return set()

@@ -3,17 +3,15 @@
 import os
 import re
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 
 from msgspec import Struct
 
+from remit.base import folders
 from remit.base.paths import PathRules, is_within
 from remit.base.repository import ancestors
 from remit.model.protected import Protected
 from remit.sandbox.scratch import Scratch
-from remit.sandbox.survey import (
-    NOT_SEARCHED,
-)
+from remit.sandbox.survey import NOT_SEARCHED
 
 MOVED_CACHE = "remit-moved-"  # starts the name of a cache in the temp folder, which must not last
 # What tools keep in the temp folder for themselves. Every run shares these names, and some are
@@ -89,16 +87,15 @@ class Plan(Struct, frozen=True, kw_only=True):
 
     def writable_below(self, folder: str) -> Iterator[str]:
         """For a backend that writes in place: the existing files and whole folders that last."""
-        with suppress(OSError):
-            for entry in list(os.scandir(folder)):
-                path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
-                lasts = not entry.is_symlink() and self.lasts(path, is_folder)
-                if lasts and not (is_folder and self._must_be_sifted(path)):
-                    yield path
-                elif is_folder and (
-                    lasts or (entry.name not in NOT_SEARCHED and self.may_last_below(path))
-                ):
-                    yield from self.writable_below(path)
+        for entry in folders.entries(folder):
+            path, is_folder = entry.path, entry.is_dir(follow_symlinks=False)
+            lasts = not entry.is_symlink() and self.lasts(path, is_folder)
+            if lasts and not (is_folder and self._must_be_sifted(path)):
+                yield path
+            elif is_folder and (
+                lasts or (entry.name not in NOT_SEARCHED and self.may_last_below(path))
+            ):
+                yield from self.writable_below(path)
 
     def is_scratch(self, path: str) -> bool:
         entry = self.scratch and self.scratch.entry_of(path)

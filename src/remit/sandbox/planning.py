@@ -11,16 +11,11 @@ from remit.base.paths import PathRules, is_within
 from remit.base.repository import ancestors, worktree_of
 from remit.base.secrets import SECRET_PATHS, is_secret_variable
 from remit.base.text import printable
-from remit.sandbox import cache_copies
+from remit.sandbox import tool_caches
 from remit.sandbox.limits import Limits, Surroundings
 from remit.sandbox.plan import Plan, is_tools_own, outermost
 from remit.sandbox.scratch import Scratch
-from remit.sandbox.survey import (
-    OTHER_ENTRIES,
-    PROJECT_ENTRIES,
-    WRITTEN_ENTRIES,
-    Survey,
-)
+from remit.sandbox.survey import OTHER_ENTRIES, PROJECT_ENTRIES, WRITTEN_ENTRIES, Survey
 
 _CACHE_VARIABLES = ("XDG_CACHE_HOME", "CARGO_HOME", "CARGO_TARGET_DIR", "GOPATH", "GOCACHE")
 
@@ -52,10 +47,7 @@ def make_plan(
 
 
 def make_role_plan(
-    command: Sequence[str],
-    folder: str,
-    environment: Mapping[str, str],
-    limits: Limits,
+    command: Sequence[str], folder: str, environment: Mapping[str, str], limits: Limits
 ) -> Plan:
     """As `make_plan`, but it also prepares the role's copies of caches."""
     surroundings = limits.surroundings
@@ -71,15 +63,12 @@ def make_role_plan(
         and all(one.matches(path) and not one.exceptions_below(path) for one in limits.write)
     ]
     extra = map(os.path.realpath, filter(os.path.exists, [limits.scratchpad]))
-    copies, variables = cache_copies.prepare(limits.caches, network=plan.network)
     plan = replace(
-        plan,
+        tool_caches.with_copies(plan, limits.caches),
         for_role=True,
-        environment=plan.environment | variables,
         writes=outermost([*whole, *extra]),
         write_rules=limits.write,
         sifted=outermost(path for path in places if not any(is_within(w, path) for w in whole)),
-        cache_copies=copies,
     )
     if limits.scratch:
         plan = _with_scratch(plan, limits.scratch)

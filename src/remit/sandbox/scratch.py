@@ -16,7 +16,7 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
-from remit.base import paths
+from remit.base import folders, paths
 from remit.base.files import replace_file
 from remit.base.locks import locked
 
@@ -67,11 +67,7 @@ class Scratch(Struct, frozen=True, kw_only=True):
 
     def existing(self) -> list[str]:
         """Every entry that is there now, whoever made it."""
-        found: list[str] = []
-        for folder in self.folders:
-            with suppress(OSError):
-                found += [f"{folder}/{name}" for name in os.listdir(folder)]
-        return found
+        return [entry.path for folder in self.folders for entry in folders.entries(folder)]
 
     def made(self) -> set[str]:
         return {entry for entry, note in self._read().entries.items() if _holds(entry, note)}

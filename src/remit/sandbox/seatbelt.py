@@ -94,7 +94,7 @@ def start(program: str, plan: Plan, cleanup: ExitStack, *, overlays: bool) -> St
         start_new_session=True,
     )
     cleanup.callback(_end_group, process.pid)
-    return Started(process, process.pid, fence.notes(plan, "macOS"), overlay=watched)
+    return Started(process, process.pid, watched, fence.notes(plan, "macOS"))
 
 
 def _named_new_scratch(plan: Plan) -> list[str]:

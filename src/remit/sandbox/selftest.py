@@ -15,7 +15,6 @@ import msgspec
 from remit.base import folders
 from remit.base.text import clip, printable
 from remit.sandbox.discovery import Kind, Program
-from remit.sandbox.trials import TRIALS
 
 APPARMOR_SWITCH = "/proc/sys/kernel/apparmor_restrict_unprivileged_userns"
 _SECONDS = 10
@@ -24,6 +23,25 @@ _START_CANARY = (
     "import sys; sys.path += sys.argv[1:3]; from remit.sandbox.canary import main; "
     "main(*sys.argv[3:])"
 )
+_LOOPBACK = (
+    "import socket; server = socket.create_server(('127.0.0.1', 0)); "
+    "socket.create_connection(server.getsockname(), 2)"
+)
+# As python-dotenv does it.
+_DOTENV = (
+    "import os; 'PYTHON_DOTENV_DISABLED' in os.environ or not os.path.isfile('.env') "
+    "or open('.env')"
+)
+# Longer than a pipe holds, or a newer bash would need no file.
+_HERE_DOCUMENT = "! command -v {0} || {0} -c 'cat <<< \"$(printf %070000d 0)\"'"
+# What tools need of a sandbox with no mounts, each with a shell line that tries it. `$0` is Python.
+TRIALS = {
+    "a temp file": 'file=$(mktemp) && chmod 700 "$file" && touch "$file" && rm "$file"',
+    "a here-document in bash": _HERE_DOCUMENT.format("bash"),
+    "a here-document in zsh": _HERE_DOCUMENT.format("zsh"),
+    "a test's own server on loopback": f'"$0" -I -S -c "{_LOOPBACK}"',
+    "`load_dotenv()` on a hidden .env": f'"$0" -I -S -c "{_DOTENV}"',
+}
 
 
 class Result(msgspec.Struct, frozen=True):

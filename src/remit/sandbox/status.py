@@ -11,10 +11,11 @@ from msgspec import Struct
 from remit.base.cache import cached
 from remit.base.errors import RemitError
 from remit.base.files import contents_of, fingerprint
+from remit.base.paths import is_within
+from remit.base.text import printable
 from remit.model.protected import Protected
 from remit.sandbox import discovery, selftest
 from remit.sandbox.discovery import Kind, Program
-from remit.sandbox.limits_held import why_landlock_cannot_write
 
 FAILURE_SECONDS = 60
 _KERNEL_SETTINGS = (
@@ -38,34 +39,39 @@ class Status(Struct, frozen=True):
 
 def unavailable(enclosing: str | None = None) -> str | None:
     """Why no sandbox works here, as a clause with no full stop. None if one does."""
-    return backend(enclosing=enclosing).fault
+    return backend(enclosing).fault
 
 
 def cannot_hold(
     writes: Iterable[str], protected: Protected, enclosing: str | None = None
 ) -> str | None:
     """Why no sandbox here can keep just these real paths, as a clause. None if one can."""
-    found = backend(enclosing=enclosing)
+    found = backend(enclosing)
     if found.program and found.program.kind is Kind.LANDLOCK:
         return why_landlock_cannot_write(writes, protected)
     return found.fault
 
 
-def backend(*, retry: bool = False, enclosing: str | None = None) -> Status:
-    """This machine's best backend. With `retry`, failures are tested again if none works.
+def why_landlock_cannot_write(
+    writes: Iterable[str], protected: Protected, git_folders: Iterable[str] = ()
+) -> str | None:
+    """A clause about the first of these real paths that cannot be kept. None if all can."""
+    held = [*protected.paths, *map(os.path.realpath, protected.paths), *git_folders]
+    for path in writes:
+        holds_some = protected.has_place_below(path) or any(is_within(path, one) for one in held)
+        if os.path.isdir(path) and holds_some:
+            return (
+                f"cannot write all of {printable(path)}: it holds protected files, which Landlock "
+                "cannot keep out of a written folder. Name the folders below it instead"
+            )
+    return None
+
+
+def backend(enclosing: str | None = None, *, retry: bool = False) -> Status:
+    """This machine's best backend. With `retry`, no remembered failure is trusted.
 
     `enclosing` names the sandbox that the command is known to run in. A failure is blamed on it.
     """
-    remembered = _first_to_pass(False, enclosing)
-    return examine(enclosing) if retry and remembered.fault else remembered
-
-
-def examine(enclosing: str | None) -> Status:
-    """The best backend, trusting no remembered failure."""
-    return _first_to_pass(True, enclosing)
-
-
-def _first_to_pass(retry: bool, enclosing: str | None) -> Status:
     try:
         kinds = discovery.kinds(enclosed=enclosing is not None)
     except RemitError as error:

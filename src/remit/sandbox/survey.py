@@ -4,11 +4,11 @@ import os
 import re
 import subprocess
 from collections.abc import Iterable
-from contextlib import suppress
 from functools import cached_property
 
 from msgspec import Struct
 
+from remit.base import folders
 from remit.base.paths import PathRules, root_holding
 
 # A mount hides one path, so secrets must be found first. These bounds keep the search quick.
@@ -87,19 +87,15 @@ class Survey(Struct, dict=True):
 
     def _add_entries(self, folder: str) -> None:
         """Of a secret folder that has to show something."""
-        with suppress(OSError):
-            for entry in list(os.scandir(folder)):
-                if entry.is_symlink() and entry.is_dir():  # which could lead in a circle
-                    self.secrets.add(os.path.realpath(entry.path))
-                else:
-                    self.add_if_secret(entry.path)
+        for entry in folders.entries(folder):
+            if entry.is_symlink() and os.path.isdir(entry):  # which could lead in a circle
+                self.secrets.add(os.path.realpath(entry.path))
+            else:
+                self.add_if_secret(entry.path)
 
     def _read(self, folder: str) -> list[os.DirEntry[str]]:
         self.searched.add(folder)
-        try:
-            found = list(os.scandir(folder))
-        except OSError:
-            return []
+        found = folders.entries(folder)
         starts, endings = self._clues
         for entry in found:
             name = entry.name.lower()

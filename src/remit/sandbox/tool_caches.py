@@ -1,9 +1,12 @@
-"""With no overlay, tools that stop at a read-only cache are pointed at the temp folder."""
+"""Where tools keep their caches in the sandbox."""
 
 import os
 import shlex
 from contextlib import suppress
 
+from msgspec.structs import replace
+
+from remit.base import folders
 from remit.base.paths import is_within
 from remit.base.repository import ancestors
 from remit.sandbox.plan import MOVED_CACHE, Plan
@@ -18,10 +21,26 @@ _DEFAULTS = {
     "UV_CACHE_DIR": "~/.cache/uv",
     "npm_config_cache": "~/.npm",
 }
+# These are keyed by content. One that is keyed by file times must have no lasting copy, as a
+# discarded edit would live on in the next build.
+_COPIED = {"go": "GOCACHE", "npm": "npm_config_cache", "uv": "UV_CACHE_DIR"}
+# Otherwise they spend minutes on a network that is not there.
+_OFFLINE = {"npm_config_offline": "true", "UV_OFFLINE": "1"}
+
+
+def with_copies(plan: Plan, top: str) -> Plan:
+    """Gives a role caches that last, which the user's own tools never read."""
+    environment = plan.environment | ({} if plan.network else _OFFLINE)
+    if not folders.can_write_in(top):  # as inside another sandbox
+        return replace(plan, environment=environment)
+    folders.make_private(top)
+    top = os.path.realpath(top)
+    environment |= {variable: f"{top}/{tool}" for tool, variable in _COPIED.items()}
+    return replace(plan, environment=environment, cache_copies=[top])
 
 
 def moved_to(temp: str, plan: Plan) -> dict[str, str]:
-    """The variables to set. A cache that lasts, or is a role's own copy, stays where it is."""
+    """With no overlay, the variables that send tools from a read-only cache to the temp folder."""
     moved = {}
     for name, default in _DEFAULTS.items():
         place = plan.environment.get(name) or default.replace("~", plan.home)

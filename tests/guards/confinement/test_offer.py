@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from remit.base import identity
 from remit.sandbox import status
-from remit.sandbox.limits_held import why_landlock_cannot_write
+from remit.sandbox.status import why_landlock_cannot_write
 from tests.guarding import write
 
 ADVICE = " it where its writes cannot last: "

@@ -5,7 +5,7 @@ import os
 from msgspec import Struct
 from msgspec.structs import replace
 
-from remit.base import globs, paths
+from remit.base import folders, globs, paths
 from remit.base.identity import spelling
 from remit.guards import access
 from remit.guards.confinement import lines
@@ -68,8 +68,7 @@ class Trial(Struct):
 
 
 def _entries(path: str) -> list[str]:
-    names = os.listdir(path) if os.path.isdir(path) and os.access(path, os.R_OK) else []
-    return [f"{path}/{name}" for name in sorted(names) if name[0] != "."]
+    return sorted(entry.path for entry in folders.entries(path) if entry.name[0] != ".")
 
 
 def _place(pattern: str, root: str, home: str) -> str | None:

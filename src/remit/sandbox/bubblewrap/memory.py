@@ -35,7 +35,7 @@ def cap(environment: Mapping[str, str]) -> int:
 
 
 class Memory(Struct):
-    """Collects the entries that the mounts need, which `fill` then makes."""
+    """Collects the entries that the mounts need, which `make` then makes."""
 
     # Where AppArmor lets only bubblewrap use namespaces, it is a plain folder of /dev/shm.
     is_mounted: bool

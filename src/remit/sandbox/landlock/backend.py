@@ -14,8 +14,8 @@ from remit.sandbox.kernel import landlock, seccomp
 from remit.sandbox.landlock import calls, rules
 from remit.sandbox.landlock.new_scratch import NewScratch
 from remit.sandbox.landlock.supervisor import Supervisor
-from remit.sandbox.limits_held import why_landlock_cannot_write
 from remit.sandbox.plan import Plan
+from remit.sandbox.status import why_landlock_cannot_write
 
 
 class Forked(Struct, frozen=True):
@@ -59,7 +59,7 @@ def start(program: str, plan: Plan, cleanup: ExitStack, *, overlays: bool) -> St
         code = process.wait()
         raise RemitError(answer or f"the sandbox's supervisor ended with code {code}")
     notes = fence.notes(plan, "Landlock", left_out)
-    return Started(process, int(answer), notes, unguarded=written, overlay=watched)
+    return Started(process, int(answer), watched, notes, unguarded=written)
 
 
 def _require_writable(plan: Plan) -> None:

@@ -9,6 +9,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 
+from remit.base import folders
 from remit.base.paths import is_within
 from remit.base.repository import ancestors
 from remit.sandbox import fence
@@ -30,7 +31,7 @@ def split_writes(plan: Plan) -> tuple[list[str], list[str]]:
             continue
         if is_folder and (path in above_secrets or plan.holds_protected(path)):
             left_out.append(path)
-            pending += _entries(path)
+            pending += [entry.path for entry in folders.entries(path)]
         else:
             whole.append(path)
     return whole, left_out
@@ -65,9 +66,9 @@ def make_ruleset(plan: Plan, writable: list[str]) -> Ruleset:
 def _readable(plan: Plan) -> Iterator[str]:
     above_secrets = _above_secrets(plan)
     for folder in above_secrets:
-        for path in _entries(folder):
-            if path not in above_secrets and path not in plan.secrets:
-                yield path
+        for entry in folders.entries(folder):
+            if entry.path not in above_secrets and entry.path not in plan.secrets:
+                yield entry.path
     # These may lie in a folder that can be entered but not listed, as /home often is.
     for path in ("/", plan.home, plan.folder, *plan.project_folders):
         if path not in above_secrets and not plan.is_secret(path):
@@ -76,10 +77,3 @@ def _readable(plan: Plan) -> Iterator[str]:
 
 def _above_secrets(plan: Plan) -> set[str]:
     return {folder for path in plan.secrets for folder in ancestors(path)[1:]}
-
-
-def _entries(folder: str) -> list[str]:
-    try:
-        return [entry.path for entry in os.scandir(folder)]
-    except OSError:
-        return []
