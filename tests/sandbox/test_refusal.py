@@ -35,7 +35,7 @@ def test_bad_arguments_get_the_usage(remit, arguments, complaint):
 def test_help_needs_no_sandbox(remit):
     done = remit("run", "--help", env=os.environ | {"PATH": ""})
     assert done.returncode == 0
-    assert "--write" in done.stdout
+    assert "--write" in done.stdout and "<" not in done.stdout
 
 
 def refusal(done, folder):

@@ -29,19 +29,21 @@ NEEDS_WSL = (
 
 class _Command(TyperCommand):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_flags(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
 class _Group(TyperGroup):
     def get_params(self, ctx: Any) -> list[Any]:
-        return _with_bare_flags(super().get_params(ctx))
+        return _without_types(super().get_params(ctx))
 
 
-def _with_bare_flags(parameters: list[Any]) -> list[Any]:
-    """Typer's help puts `<bool>` after a flag, as if it took a value."""
+def _without_types(parameters: list[Any]) -> list[Any]:
+    """Typer's help puts `<bool>` after a flag, and `<list[str]>` after an argument."""
     for parameter in parameters:
         if isinstance(parameter, TyperOption) and parameter.is_flag:
             parameter.metavar = ""
+        elif parameter.param_type_name == "argument":
+            parameter.display_type_rich = lambda **_: None
     return parameters
 
 

@@ -9,8 +9,7 @@ from remit.cli.run import main
 
 def run(
     command: Annotated[
-        list[str],
-        typer.Argument(metavar="COMMAND...", help="A program and its arguments, after --."),
+        list[str], typer.Argument(metavar="COMMAND", help="A program and its arguments, after --.")
     ],
     write: Annotated[
         list[str] | None,
