@@ -16,6 +16,7 @@ from remit.hosts.detection import detect
 from remit.hosts.past import Selection
 from remit.hosts.past_detection import detect_past
 from remit.policy.presets import preset_text
+from tests.guarding import write
 from tests.history.past import PastSession, reply, use
 
 pytestmark = pytest.mark.usefixtures("no_sandbox")
@@ -170,6 +171,32 @@ def test_an_access_level_comes_before_any_path(project, policy):
     policy.write_text(preset_text("declared"))
     paste(worker.lines)
     assert denied_by_the_files().count(True) == len("Explore")
+
+
+def test_a_preset_is_advised_only_where_init_would_replace_the_default_one(project, home):
+    def advised(*arguments):
+        return "remit init" in CliRunner().invoke(build(), ["replay", *arguments]).output
+
+    edit = reply(use("Edit", file_path="a.py"))
+    PastSession(home / "other", "far").agent("a", "general-purpose", edit)
+    assert not advised("--all")
+    PastSession(project).agent("b", "general-purpose", reply(use("Edit", file_path="a.py")))
+    assert advised()
+    assert not advised("--policy", str(write(home / "tried.toml", preset_text("explore"))))
+    write(home / ".claude/remit.toml", "[subagents]\nmax_calls = 9")
+    assert not advised()
+
+
+def test_a_ceiling_that_is_raised_twice_is_cited_as_written_and_needs_care(project, policy):
+    policy.write_text('[subagents]\nmax_model = "sonnet"')
+    PastSession(project).main(reply(use("Agent", subagent_type="Plan", model="fable")))
+    [group] = replayed().groups
+    assert 'max_model = "sonnet" under [subagents]' in group.reason and group.cautions
+
+
+def test_a_project_that_is_not_there_is_not_taken_for_the_one_around_it(project, policy):
+    PastSession(project).main(reply(bash("ls")))
+    assert "No sessions of" in CliRunner().invoke(build(), ["replay", "--project", "typo"]).output
 
 
 def test_a_default_spawn_rule_is_spelt_out_so_that_nothing_is_lost(project, policy):

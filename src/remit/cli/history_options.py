@@ -63,7 +63,9 @@ def select(
         end = until and (until + timedelta(1)).astimezone()
     except (OverflowError, ValueError):
         raise RemitError("a date in --since or --until is out of range") from None
-    return past, Selection(None if is_anywhere else past.locations.root, session, start, end)
+    # A folder that is gone, or mistyped, does not stand for the project around it.
+    root = os.path.realpath(project) if project and not project.is_dir() else past.locations.root
+    return past, Selection(None if is_anywhere else root, session, start, end)
 
 
 def nothing_found(past: Past, selection: Selection) -> str:

@@ -109,7 +109,7 @@ def _print(trial: Replay, sessions: int, limit: int, locations: Locations) -> No
     for count, noun, fate in (
         (trial.confined, "command", "run confined"),
         (trial.asked, "call", "been put to you as a question"),
-        (trial.rewritten, "spawn", "had a tier filled in"),
+        (trial.rewritten, "spawn", "had a tier or a budget filled in"),
     ):
         if count:
             console.print(f"{counted(count, noun)} would have {fate}.")

@@ -1,12 +1,15 @@
 """The few changes of access level that matter more than any list of paths or commands."""
 
+import os
 from collections import Counter
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from remit.base.files import read_text
 from remit.decide import judge
 from remit.guards.context import Context
 from remit.history.drafts import Draft, Edit
+from remit.hosts.detection import detect
 from remit.model.events import ToolCall
 from remit.model.roles import Role
 from remit.policy.presets import preset_text
@@ -14,8 +17,7 @@ from remit.policy.presets import preset_text
 MOST_CHANGES = 3
 
 
-@dataclass(frozen=True)
-class Change:
+class Change(Struct, frozen=True):
     draft: Draft
     edit: Edit
 
@@ -25,15 +27,17 @@ class Change:
 
     @property
     def command(self) -> str | None:
-        """For a file that is still the default preset, the preset that makes this change."""
-        has_file = any(layer.path == self.edit.file for layer in self.draft.policy.layers)
-        is_default = not has_file or read_text(self.edit.file) == preset_text("explore")
-        is_preset = is_default and self.edit.value == "declared"
+        """The preset that makes this change, if `init` here would replace only the default."""
+        is_here = self.edit.file == detect(os.environ).locations.policy_files[1]
+        is_default = all(
+            layer.path == self.edit.file and read_text(layer.path) == preset_text("explore")
+            for layer in self.draft.policy.layers
+        )
+        is_preset = is_here and is_default and self.edit.value == "declared"
         return "remit init --preset declared --force" if is_preset else None
 
 
-@dataclass
-class Advice:
+class Advice(Struct):
     _calls: Counter[frozenset[Change]] = field(default_factory=Counter)
 
     def add(self, call: ToolCall, role: Role, context: Context, draft: Draft) -> frozenset[Change]:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from datetime import datetime
+
+from msgspec import Struct, field
 
 from remit.hosts.past import PastAgent, PastSession, Reader
 from remit.ledger.prices import Prices
@@ -17,8 +18,7 @@ MAIN = "main"
 _TOP_RANK = tiers.MODELS.index("opus")
 
 
-@dataclass(slots=True)
-class Work:
+class Work(Struct):
     """What one agent's replies add up to."""
 
     by_model: dict[str, Tally] = field(default_factory=lambda: defaultdict(Tally))
@@ -26,15 +26,14 @@ class Work:
     start: datetime | None = None
 
 
-@dataclass(slots=True)
-class Agent:
+class Agent(Struct):
     record: PastAgent
     work: Work
     inherited: bool = False
     denials: int = 0
     audited_denials: int = 0
     files_changed: int | None = None  # None where there is no record
-    children: list[Agent] = field(default_factory=list)
+    children: list[Agent] = []
 
     @property
     def model(self) -> str | None:

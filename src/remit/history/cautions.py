@@ -22,6 +22,8 @@ def caution_for(edit: Edit, denial: Denial, role: Role) -> str:
             return f"lets {who} change services"
         case "unproven":
             return f"lets {who} run code"
+        case "max_model" | "max_effort":
+            return "raises a ceiling on what it may cost"
         case "spawn":
             return f"lets {who} have another agent do what it may not"
     return ""

@@ -4,11 +4,11 @@ import copy
 import shlex
 import tomllib
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
 import tomli_w
+from msgspec import Struct
 
 from remit.base.errors import RemitError
 from remit.base.files import read_text
@@ -30,8 +30,7 @@ _LADDERS = {
 }
 
 
-@dataclass(frozen=True)
-class Edit:
+class Edit(Struct, frozen=True):
     """Sets a key; or, given the list that it `extends` when the table has none, adds an entry.
 
     An edit to a deny list takes the entry out. `caution` says what else a wide edit lets through.

@@ -3,18 +3,18 @@
 import random
 import time
 from contextlib import suppress
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from remit.history.replay import Replay
 from remit.hosts.past import Past, Selection
 from remit.policy.presets import PRESETS, preset_path
 
 
-@dataclass
-class Comparison:
+class Comparison(Struct):
     calls: int = 0
-    sessions: set[str] = field(default_factory=set)
-    denied: dict[str, int] = field(default_factory=dict)
+    sessions: set[str] = set()
+    denied: dict[str, int] = {}
     is_whole: bool = False
 
 

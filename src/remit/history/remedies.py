@@ -2,7 +2,9 @@
 
 import shlex
 import tomllib
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from remit.base import paths
 from remit.guards.context import Context
@@ -25,8 +27,7 @@ _OBSTACLES = {
 _FILLED = {"default_model": "sonnet", "default_effort": "medium"}
 
 
-@dataclass(frozen=True)
-class Remedy:
+class Remedy(Struct, frozen=True):
     """Without an `edit`, the `obstacle` says why there is none."""
 
     subject: str
@@ -34,8 +35,7 @@ class Remedy:
     obstacle: str = "none was found that makes these calls pass"
 
 
-@dataclass
-class RemedyFinder:
+class RemedyFinder(Struct):
     denial: Denial
     caller: Role
     call: ToolCall

@@ -1,6 +1,7 @@
 """A policy, tried on the calls of past sessions."""
 
-from dataclasses import dataclass, field, replace
+from msgspec import Struct
+from msgspec.structs import replace
 
 from remit.base.text import clip
 from remit.decide import judge
@@ -21,8 +22,7 @@ _EXAMPLES = 3
 _MOST_EDITS = 20  # for one call
 
 
-@dataclass
-class Group:
+class Group(Struct):
     """The calls that one kind of agent would have been denied for one cause.
 
     With its `edits`, every one of them passes. It has an `obstacle` instead if no edit can do that.
@@ -35,9 +35,9 @@ class Group:
     reason: str
     obstacle: str | None
     calls: int = 0
-    sessions: set[str] = field(default_factory=set)
-    examples: list[str] = field(default_factory=list)
-    edits: dict[Edit, None] = field(default_factory=dict)
+    sessions: set[str] = set()
+    examples: list[str] = []
+    edits: dict[Edit, None] = {}
     lifted_by: frozenset[Change] = frozenset()  # each of these lets all of its calls pass
 
     @property
@@ -145,15 +145,11 @@ def _way_through(
 
 
 def _cause(remedies: list[tuple[Denial, Remedy]]) -> tuple[Denial, str]:
-    """The first denial, and the subjects of them all."""
-    causes: dict[str, tuple[Denial, str]] = {}
+    """The first denial, since the others cite edited policies, and the subjects of them all."""
+    first, subjects = remedies[0][0], {}
     for denial, remedy in remedies:
         # A level such as `git` can be raised twice, and then only the higher one is a cause.
         is_level = remedy.edit and remedy.edit.extends is None
-        causes[denial.rule if is_level else remedy.subject] = denial, remedy.subject
-    first, _ = next(iter(causes.values()))
-    subjects = (
-        subject if denial.rule == first.rule else f"{denial.rule}: {subject}"
-        for denial, subject in causes.values()
-    )
-    return first, clip(" + ".join(subjects), 200)
+        rule = "" if denial.rule == first.rule else f"{denial.rule}: "
+        subjects[denial.rule if is_level else remedy.subject] = rule + remedy.subject
+    return first, clip(" + ".join(subjects.values()), 200)

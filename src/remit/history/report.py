@@ -1,7 +1,8 @@
 """Work and spend, added up over sessions."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+
+from msgspec import Struct, field
 
 from remit.history.agents import Agent, agent_tree
 from remit.hosts.past import PastSession, Reader, Selection
@@ -13,8 +14,7 @@ from remit.model.usage import Tally
 from remit.model.verdicts import Outcome
 
 
-@dataclass
-class Share:
+class Share(Struct):
     """What some group of agents used."""
 
     used: Tally = field(default_factory=Tally)
@@ -30,12 +30,11 @@ class Share:
         return {"agents": self.agents, **self.used.as_json(), "denials": self.denials}
 
 
-@dataclass
-class Report:
-    sessions: list[tuple[PastSession, Agent]] = field(default_factory=list)
+class Report(Struct):
+    sessions: list[tuple[PastSession, Agent]] = []
     total: Share = field(default_factory=Share)
-    by_type: dict[str, Share] = field(default_factory=dict)
-    by_model: dict[str, Share] = field(default_factory=dict)
+    by_type: dict[str, Share] = {}
+    by_model: dict[str, Share] = {}
     inherited_top_model: Share = field(default_factory=Share)
     skipped_rows: int = 0
     skipped_files: int = 0

@@ -246,6 +246,7 @@ def test_an_agent_above_its_ceiling_is_stopped_at_its_first_working_call(guard, 
     assert not is_stopped(guard, "a1", model="claude-sonnet-5-6", effort={"level": "medium"})
     assert not is_stopped(guard, "a1", model="custom-1", effort=None)
     assert guard.tool("Glob", {}, MAIN).silent
+    assert guard.tool("Glob", {}, MAIN, agent_id="the-hosts-helper-has-no-type").silent
 
 
 def test_a_model_that_the_environment_forces_stops_nobody(guard):

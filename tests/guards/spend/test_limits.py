@@ -137,6 +137,15 @@ def test_only_whole_new_rows_of_the_agents_own_are_counted(guard):
     assert "$0.20" in agent.call().reason
 
 
+def test_a_fork_that_began_before_the_limit_is_not_charged_for_its_parents_rows(guard):
+    agent = Agent(guard)
+    agent.spend(5, days_ago=1)
+    guard.policy("[budget]\ndollars_per_session = 0.15")
+    assert agent.call().silent
+    agent.spend(2)
+    assert "$0.20" in agent.call().reason
+
+
 def test_a_request_that_the_transcript_lacks_counts_at_the_mean_until_it_shows(guard):
     guard.policy("[subagents]\nmax_dollars = 0.25")
     agent = Agent(guard)

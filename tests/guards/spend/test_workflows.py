@@ -159,3 +159,10 @@ def test_a_wrapper_never_encloses_what_only_a_modules_top_may_hold(guard):
     guard.policy('[subagents]\ndefault_model = "sonnet"')
     answer = workflow(guard, "export default async function () { await agent('a') }")
     assert answer.denied and 'line 2 { model: "sonnet" }' in answer.reason
+
+
+def test_the_user_is_asked_even_where_a_setting_leaves_no_model_to_advise(guard):
+    guard.policy('[main]\nask = ["max_model"]\n[subagents]\nmax_model = "sonnet"')
+    guard.environment["CLAUDE_CODE_SUBAGENT_MODEL_FORCE"] = "1"
+    answer = workflow(guard, "await agent('x')")
+    assert answer.asked and "CLAUDE_CODE_SUBAGENT_MODEL_FORCE" in answer.reason

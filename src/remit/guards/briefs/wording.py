@@ -60,14 +60,12 @@ class Setting(Struct):
     is_attended: bool = True  # someone could answer a question
     scratch: str = ""  # the folder in which the role may make files of its own
     is_confined: bool = False  # commands go there by themselves
-    models: dict[
-        str, str
-    ] = {}  # what a spawn calls each tier; empty for one that it cannot ask for
+    models: dict[str, str] = {}  # what a spawn calls each tier; empty if it cannot ask for it
 
 
 def agent_brief(role: Role, setting: Setting) -> str:
     who = f"a subagent of type {quoted(role.name)}" if role.name else "a subagent"
-    lines = [f"[remit] You are {who}, with {_access(role)} access{_but(role)}."]
+    lines = [f"[remit] You are {who}, with {_access_phrase(role)}."]
     lines += _limits(role, setting)
     if role.is_restricted:
         lines.append(
@@ -94,7 +92,7 @@ def main_brief(
     """`agents` are the roles of the known types that main may start; `others` is for the rest."""
     lines = ["[remit] A hook holds each agent in this session to a policy."]
     if role.is_restricted:
-        lines += [f"You have {_access(role)} access{_but(role)}.", *_limits(role, setting)]
+        lines += [f"You have {_access_phrase(role)}.", *_limits(role, setting)]
     writers = [agent for agent in agents if agent.can_write]
     lines += _who_writes(agents, others, setting.host.default_agent)
     if writers and not role.can_write:
@@ -113,9 +111,8 @@ def _who_writes(agents: list[Role], others: Role, usual_type: str) -> list[str]:
     writers = [_with_paths(agent) for agent in agents if agent.can_write]
     readers = [str(agent.name) for agent in agents if not agent.can_write]
     if not writers:
-        return ["Subagents are read-only: they can propose a change, but not make it."] * bool(
-            agents
-        )
+        only_readers = "Subagents are read-only: they can propose a change, but not make it."
+        return [only_readers] if agents else []
     lines = [f"Subagents that can change files: {_listed(writers, _WRITERS_LIMIT)}."]
     if not others.can_write and len(", ".join(writers)) <= _WRITERS_LIMIT:
         lines.append("Any other is read-only, and can only propose a change.")
@@ -124,8 +121,9 @@ def _who_writes(agents: list[Role], others: Role, usual_type: str) -> list[str]:
     return lines
 
 
-def _but(role: Role) -> str:
-    return ", but for what follows" if _access(role) == "read-only" and role.can_write else ""
+def _access_phrase(role: Role) -> str:
+    has_exceptions = _access(role) == "read-only" and role.can_write
+    return f"{_access(role)} access" + (", but for what follows" if has_exceptions else "")
 
 
 def _access(role: Role) -> str:

@@ -33,6 +33,8 @@ def _past_budget(call: ToolCall, verdict: Verdict, context: Context) -> Denial |
 
 def _above_ceiling(call: ToolCall, role: Role, context: Context) -> Denial | None:
     """By the model and effort that the agent really runs with."""
+    if not call.caller.type:  # a helper of the host's own, whose model nobody can choose
+        return None
     for axis, value, ceiling in (
         ("model", call.caller.model, role.max_model),
         ("effort", call.caller.effort, role.max_effort),

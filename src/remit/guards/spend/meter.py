@@ -11,7 +11,7 @@ from remit.guards.spend import models
 from remit.ledger import prices
 from remit.ledger.notes import Note
 from remit.ledger.session import Session, file_name
-from remit.model.events import AgentStarted, CallsAnswered, Event, Identity
+from remit.model.events import CallsAnswered, Event, Identity
 
 QUIET_SECONDS = 30  # after its last event, by when an agent's transcript is usually whole
 _OVERDUE_SECONDS = 600  # and by when it is given up, if it is not
@@ -23,7 +23,7 @@ class Meter(Struct, omit_defaults=True):
 
     transcript: str = ""
     offset: int = 0
-    since: float = 0  # when it started; older rows are its parent's, which a fork repeats
+    since: float = 0  # when it was first heard; older rows may be its parent's, as a fork's are
     heard: float = 0
     requests: int = 0
     dollars: float = 0
@@ -39,9 +39,7 @@ class Meter(Struct, omit_defaults=True):
         return max(self.answered - self.requests, 0)
 
     def hear(self, event: Event, now: float) -> None:
-        if isinstance(event, AgentStarted) and not self.heard:
-            self.since = now
-        self.heard = now
+        self.since, self.heard = self.since or now, now
         for call, _ in event.results[:1] if isinstance(event, CallsAnswered) else ():
             self.answered += call.id != self.last_answered
             self.last_answered = call.id

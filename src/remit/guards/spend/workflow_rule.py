@@ -94,6 +94,7 @@ def deny_types(barred: list[AgentCall], types: list[str], caller: Role, where: L
 def changes(found: list[Finding]) -> str:
     """Such as: lines 3, 7 { model: "sonnet" }; line 9 { effort: "low" }."""
     by_line: dict[int, dict[str, str]] = {}
+    found = [one for one in found if one.ruling.value]  # a host's setting may leave none
     for one in sorted(found, key=lambda one: (one.line, one.ruling.axis != "model")):
         options, axis = by_line.setdefault(one.line, {}), one.ruling.axis
         values = (one.ruling.value, options.get(axis, one.ruling.value))
