@@ -1,6 +1,5 @@
 """Ending an agent that no spawn or workflow wrapper kept within its limits."""
 
-from remit.base.text import quoted
 from remit.guards.context import Context
 from remit.guards.origins import cite, cite_origin
 from remit.guards.spend import approvals, budgets, launches, models, wording
@@ -50,13 +49,6 @@ def _above_ceiling(call: ToolCall, role: Role, context: Context) -> Denial | Non
             continue
         if not (choice := context.host.agents.choice(axis, ceiling, "", call)).is_fixed:
             name = models.name_of(axis, ceiling, call, context) or ceiling
-            cause = f"it runs with {axis} {quoted(value)}, above its ceiling"
-            advice = (
-                f"Tell the user that {choice.obstacle}."
-                if choice.obstacle
-                else f'Start the work again with {axis}: "{name}" or lower. If it had that, '
-                "tell the user that the host's settings overrule it."
-            )
-            rule = f"max_{axis}"
-            return wording.stop(rule, cause, cite(role, rule, context.locations), advice)
+            origin = cite(role, f"max_{axis}", context.locations)
+            return wording.above_ceiling(axis, value, origin, name, choice.obstacle)
     return None

@@ -134,9 +134,9 @@ def _barred(agent_type: str, facts: CallFacts, context: Context) -> Denial | Non
 
 def _stands(ruling: Ruling, launch: AgentLaunching, context: Context) -> bool:
     """Whether a choice stays as it is, though a rule is against it."""
-    if ruling.choice.source == Source.FORK or (ruling.is_fault and not launch.place):
+    if ruling.choice.source == Source.FORK or (ruling.is_breach and not launch.place):
         return True
-    return ruling.is_fault and approvals.covers_launch(launch.call, ruling, context)
+    return ruling.is_breach and approvals.covers_launch(launch.call, ruling, context)
 
 
 def _lowered_efforts(

@@ -14,7 +14,7 @@ def judge_tiers(spawn: Spawn, verdict: Verdict, context: Context) -> None:
         for axis, asked in (("model", spawn.model), ("effort", spawn.effort))
     ]
     verdict.notices += [one.notice for one in rulings if one.notice]
-    acting = sorted((one for one in rulings if one.rule), key=lambda one: not one.is_fault)
+    acting = sorted((one for one in rulings if one.rule), key=lambda one: not one.is_breach)
     asked = [
         one
         for one in acting
@@ -23,7 +23,7 @@ def judge_tiers(spawn: Spawn, verdict: Verdict, context: Context) -> None:
     ]
     acting = [one for one in acting if one not in asked]
     can_fill_in = spawn.may_rewrite or context.host.asks_before_launch
-    if acting and (acting[0].is_fault or not can_fill_in):
+    if acting and (acting[0].is_breach or not can_fill_in):
         verdict.objection = tier_rule.denial(role, acting, context.locations)
     elif acting and spawn.may_rewrite:
         filled = agents.with_tiers(spawn, {one.axis: one.value for one in acting})

@@ -1,5 +1,6 @@
-"""What an agent is told at a limit or a budget."""
+"""What an agent is told at a limit, a budget or the backstop."""
 
+from remit.base.text import quoted
 from remit.guards.spend.counters import PER_PROMPT
 from remit.guards.spend.limit_rule import Limit
 from remit.model.denials import Denial
@@ -25,14 +26,25 @@ def report_now(limit: Limit) -> Denial:
 
 def went_on(limit: Limit) -> Denial:
     cause = f"it went on after it was told to report, as {_state(limit)}"
-    return stop(limit.rule, cause, limit.origin, _finish_or_ask(limit.rule))
+    return _stop(limit.rule, cause, limit.origin, _finish_or_ask(limit.rule))
 
 
 def started_past_budget(rule: str, origin: str) -> Denial:
-    return stop(rule, f"it started after {_budget(rule)} was spent", origin, _finish_or_ask(rule))
+    return _stop(rule, f"it started after {_budget(rule)} was spent", origin, _finish_or_ask(rule))
 
 
-def stop(rule: str, cause: str, origin: str, advice: str) -> Denial:
+def above_ceiling(axis: str, value: str, origin: str, highest: str, obstacle: str) -> Denial:
+    advice = (
+        f"Tell the user that {obstacle}."
+        if obstacle
+        else f'Start the work again with {axis}: "{highest}" or lower. If it had that, '
+        "tell the user that the host's settings overrule it."
+    )
+    cause = f"it runs with {axis} {quoted(value)}, above its ceiling"
+    return _stop(f"max_{axis}", cause, origin, advice)
+
+
+def _stop(rule: str, cause: str, origin: str, advice: str) -> Denial:
     part = "This agent is stopped:"
     return Denial(rule=rule, part=part, deed=cause, origin=origin, advice=advice, ends_agent=True)
 

@@ -59,19 +59,19 @@ def _asked(call: AgentCall) -> list[tuple[str, str | None]]:
 
 def deny(found: list[Finding], file: str, where: Locations) -> Denial:
     """Every call that must change, in one message. `file` is empty for an inline script."""
-    found = sorted(found, key=lambda one: not one.ruling.is_fault)
-    faults = list(dict.fromkeys(_fault(one.ruling) for one in found))
+    found = sorted(found, key=lambda one: not one.ruling.is_breach)
+    breaches = list(dict.fromkeys(_breach(one.ruling) for one in found))
     rules = dict.fromkeys(cite(one.role, one.ruling.rule, where) for one in found)
     hints = dict.fromkeys(one.role.hint.strip().rstrip(".") for one in found)
     hint = "; ".join(filter(None, hints))
     may_choose = (
-        ", or other permitted values that suit the task" if found[0].ruling.is_fault else ""
+        ", or other permitted values that suit the task" if found[0].ruling.is_breach else ""
     )
     step = f"Edit {printable(where.shown(file))} and run it" if file else "Send the script"
     return Denial(
         rule=found[0].ruling.rule,
         part="This workflow's agents",
-        deed=f"would {' and '.join(faults)}",
+        deed=f"would {' and '.join(breaches)}",
         origin="; ".join(rules),
         advice=f"{step} again with these agent() options: {changes(found)}{may_choose}"
         + (f" ({hint})." if hint else "."),
@@ -143,7 +143,7 @@ def _outcomes(agent_type: str | None, rule_on: RuleOn) -> dict[str, list[list[st
     return outcomes
 
 
-def _fault(ruling: Ruling) -> str:
+def _breach(ruling: Ruling) -> str:
     if ruling.rule.startswith("max_"):
         cause = ruling.obstacle and f", because {ruling.obstacle}"
         return f"run with {ruling.axis} {quoted(ruling.choice.value)}{cause}"

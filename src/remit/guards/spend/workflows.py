@@ -116,8 +116,8 @@ class _Judge:
         if wanted is None or not (wanted == script.text or self._may_change(script)):
             return self._without_wrapper(script, calls, found)
         self.is_wrapped = True
-        if faults := [one for one in found if one.ruling.is_fault]:
-            return workflow_rule.deny(faults, script.path, self.context.locations)
+        if breaches := [one for one in found if one.ruling.is_breach]:
+            return workflow_rule.deny(breaches, script.path, self.context.locations)
         if wanted != script.text and script.place == Place.INLINE:
             rule = found[0].ruling.rule if found else "workflow"
             return Rewrite(rule, self.context.host.workflows.with_script(self.call, wanted))
@@ -148,8 +148,8 @@ class _Judge:
     ) -> Denial | None:
         """Only where the host asks before each launch is anything filled in as it runs."""
         where, is_asked_later = self.context.locations, self.context.host.asks_before_launch
-        found = [one for one in found if one.ruling.is_fault or not is_asked_later]
-        if any(one.ruling.is_fault or script.place == Place.INLINE for one in found):
+        found = [one for one in found if one.ruling.is_breach or not is_asked_later]
+        if any(one.ruling.is_breach or script.place == Place.INLINE for one in found):
             return workflow_rule.deny(found, script.path, where)
         name = printable(where.shown(script.path)) if script.path else "This workflow"
         if found:
