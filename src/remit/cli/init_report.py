@@ -19,7 +19,7 @@ from remit.hosts import absence
 from remit.hosts.installation import Installation, Sample
 from remit.hosts.past_detection import detect_past
 from remit.hosts.protocol import Host
-from remit.hosts.selection import select_inspection
+from remit.hosts.selection import DEFAULT_HOST, select_inspection
 from remit.model.findings import Level
 from remit.model.locations import Locations
 
@@ -41,7 +41,8 @@ def conclude(installation: Installation, scope: str, settings_path: str) -> None
     if scope == "project":
         console.print(_about_teammates(settings_path))
     console.print(f"It takes effect in new {context.host.traits.name} sessions.")
-    console.print("  remit replay    tries this policy on your past sessions")
+    if installation.name == DEFAULT_HOST:  # no other's past is read
+        console.print("  remit replay    tries this policy on your past sessions")
     console.print("  remit doctor    checks that the guard is really on")
     if (spelling := identity.spelling(os.environ)) != "remit":
         console.print(f"This remit is not on your PATH; run it as {printable(spelling)}")

@@ -50,7 +50,7 @@ class Agents(Protocol):
     """The types that can be started, and what they would run on. An axis is model or effort."""
 
     def definition(self, agent_type: str) -> Definition | None:
-        return None
+        return next((one for one in self.definitions() if one.name == agent_type), None)
 
     def definitions(self) -> list[Definition]:
         return []

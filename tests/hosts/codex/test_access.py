@@ -144,12 +144,13 @@ def test_an_interpreter_that_is_given_its_code_is_no_prompt(codex, command):
     assert not codex.bash(command)
 
 
-def test_a_reader_reads_codexs_own_skills_and_memories_and_searches_the_web(codex):
+def test_a_reader_uses_codexs_own_skills_and_memories_and_searches_the_web(codex):
     for command in ("sed -n 1,200p ~/.codex/skills/a/SKILL.md", "rg -n a ~/.codex/memories"):
         assert not codex.bash(command)
     for tool in ("memorieslist", "memoriesread", "get_context_remaining", "webrun"):
         assert not codex.denial(tool, {})
-    assert codex.denial("memoriesadd_ad_hoc_note", {})
+    assert not codex.bash("echo a > ~/.codex/memories/extensions/ad_hoc/notes/a.md")
+    assert codex.bash("echo a > ~/.codex/skills/a/SKILL.md")
     codex.policy(READER + 'remote = "none"')
     assert codex.denial("webrun", {"search_query": [{"q": "a"}]})
 

@@ -22,9 +22,6 @@ class Agents(protocol.Agents):
         self._folders = folders
         self._home = home
 
-    def definition(self, agent_type: str) -> Definition | None:
-        return self._roles.by_name.get(agent_type)
-
     def definitions(self) -> list[Definition]:
         return sorted(self._roles.by_name.values(), key=lambda role: role.name.lower())
 

@@ -1,7 +1,9 @@
 """Codex CLI as a `Host`. The modules beside this one do the work."""
 
+import os
 from functools import cached_property
 
+from remit.base.paths import is_within
 from remit.hosts.codex import answers, events, rules, tools
 from remit.hosts.codex.agents import Agents
 from remit.hosts.codex.locations import codex_home, config_folders
@@ -60,6 +62,10 @@ class Codex(BaseHost):
 
     def answer(self, event: Event | None, verdict: Verdict) -> Json:
         return answers.answer(event, verdict)
+
+    def is_own_file(self, path: str, event: Event) -> bool:
+        notes = codex_home(self.environment) + "/memories/extensions/ad_hoc/notes"
+        return is_within(os.path.realpath(notes), path)
 
     def rule_against(self, step: Step) -> str | None:
         return rules.rule_against(step, self._config_folders)

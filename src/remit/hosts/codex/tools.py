@@ -22,11 +22,11 @@ from remit.model.locations import Locations
 from remit.programs.call import Call
 from remit.shell import analyse
 
-# They change only the conversation, or read Codex's own memories and skills.
+# They change only the conversation, or are for Codex's own memories and skills.
 HARMLESS = frozenset({
-    "create_goal", "curr_time", "get_context_remaining", "get_goal", "memorieslist", "memoriesread",
-    "memoriessearch", "new_context", "resume_agent", "skillslist", "skillsread", "tool_search",
-    "update_goal", "update_plan",
+    "create_goal", "curr_time", "get_context_remaining", "get_goal", "memoriesadd_ad_hoc_note",
+    "memorieslist", "memoriesread", "memoriessearch", "new_context", "resume_agent", "skillslist",
+    "skillsread", "tool_search", "update_goal", "update_plan",
 })  # fmt: skip
 REMOTE_READING = (
     "list_mcp_resource_templates", "list_mcp_resources", "read_mcp_resource", "webrun",

@@ -13,6 +13,19 @@ from remit.hosts.installation import Trial
 from remit.model.events import Json
 
 
+def sample_call(folder: str, agent_type: str | None, tool: str, tool_input: Json) -> Json:
+    """The payload of a call by a subagent of this type, or else by main."""
+    return {
+        "session_id": "sample",
+        "cwd": folder,
+        "permission_mode": "default",
+        **({"agent_id": "sample", "agent_type": agent_type} if agent_type else {}),
+        "hook_event_name": "PreToolUse",
+        "tool_name": tool,
+        "tool_input": tool_input,
+    }
+
+
 def try_command(
     command: str, payload: Json, environment: Mapping[str, str], shell: str = "/bin/sh"
 ) -> Trial:

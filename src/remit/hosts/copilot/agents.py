@@ -25,9 +25,6 @@ class Agents(protocol.Agents):
         self._home = home
         self._own_tiers = {} if has_own_provider else _OWN_TIERS
 
-    def definition(self, agent_type: str) -> Definition | None:
-        return self._definitions.get(agent_type)
-
     def definitions(self) -> list[Definition]:
         return sorted(self._definitions.values(), key=lambda one: one.name.lower())
 

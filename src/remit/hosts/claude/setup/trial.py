@@ -6,7 +6,7 @@ from functools import partial
 
 from remit.hosts.claude.callers import DEFAULT_AGENT
 from remit.hosts.claude.host import ClaudeCode
-from remit.hosts.common.trial import try_command
+from remit.hosts.common.trial import sample_call, try_command
 from remit.hosts.installation import Sample
 from remit.model.events import Json
 
@@ -19,13 +19,5 @@ def sample(name: str, command: str, payload: Json, environment: Mapping[str, str
 
 
 def sample_write(folder: str, agent_type: str | None = DEFAULT_AGENT) -> Json:
-    """A Write in the folder, by a subagent of this type or else by main."""
-    return {
-        "session_id": "sample",
-        "cwd": folder,
-        "permission_mode": "default",
-        **({"agent_id": "sample", "agent_type": agent_type} if agent_type else {}),
-        "hook_event_name": "PreToolUse",
-        "tool_name": "Write",
-        "tool_input": {"file_path": os.path.join(folder, "notes.txt"), "content": "hello\n"},
-    }
+    write = {"file_path": os.path.join(folder, "notes.txt"), "content": "hello\n"}
+    return sample_call(folder, agent_type, "Write", write)

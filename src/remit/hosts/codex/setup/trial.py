@@ -9,7 +9,7 @@ from functools import partial
 from remit.hosts.codex.host import Codex
 from remit.hosts.codex.roles import DEFAULT_ROLE
 from remit.hosts.common.locations import locate_from
-from remit.hosts.common.trial import try_command
+from remit.hosts.common.trial import sample_call, try_command
 from remit.hosts.installation import Sample
 from remit.model.events import Json
 
@@ -28,16 +28,8 @@ def sample(name: str, command: str, payload: Json, environment: Mapping[str, str
 
 
 def sample_write(folder: str, agent_type: str | None = DEFAULT_ROLE) -> Json:
-    """A patch in the folder, by a subagent of this type or else by main."""
-    return {
-        "session_id": "sample",
-        "cwd": folder,
-        "permission_mode": "default",
-        **({"agent_id": "sample", "agent_type": agent_type} if agent_type else {}),
-        "hook_event_name": "PreToolUse",
-        "tool_name": "apply_patch",
-        "tool_input": {"command": "*** Begin Patch\n*** Add File: notes.txt\n+hi\n*** End Patch"},
-    }
+    patch = "*** Begin Patch\n*** Add File: notes.txt\n+hi\n*** End Patch"
+    return sample_call(folder, agent_type, "apply_patch", {"command": patch})
 
 
 def _hook_shell() -> str:
