@@ -51,6 +51,16 @@ make_environment() {
     fi
 }
 
+# A minor upgrade of Python leaves the environment without packages. If the command still finds
+# Remit's own, it can say to reinstall.
+point_command_at_clone() {
+    "$venv/bin/python" - "$venv/bin/remit" "$top/src" <<'END'
+import pathlib, sys
+command, line = pathlib.Path(sys.argv[1]), b"from remit.cli import"
+command.write_bytes(command.read_bytes().replace(line, b"sys.path.append(%a)\n" % sys.argv[2] + line))
+END
+}
+
 # install_remit [EXTRA]. It is quick when the clone's place, Python and dependencies have not changed.
 install_remit() {
     case $(uname -s) in
@@ -65,5 +75,6 @@ install_remit() {
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check 'pip>=25.2'
     (cd "$top" && "$venv/bin/python" -m pip install --quiet --disable-pip-version-check \
         --editable ".${1:+[$1]}")
+    point_command_at_clone
     printf '%s\n' "$wanted" >"$stamp"
 }

@@ -59,6 +59,14 @@ def test_a_recent_pip_is_installed_before_it_writes_the_command(project, pip_cal
     assert first.endswith(" pip>=25.2") and second.endswith(" --editable .")
 
 
+def test_the_command_says_to_reinstall_once_python_finds_no_packages(project, venv, pip_calls):
+    command = venv / "bin/remit"
+    command.write_text("import sys\nfrom remit.cli import main\nmain()\n")
+    run("install", project, "--help")
+    done = subprocess.run([sys.executable, "-IS", command, "doctor"], capture_output=True)
+    assert done.returncode == 2 and b"Reinstall Remit" in done.stderr
+
+
 def test_install_leaves_another_remit_command_alone(project, home, pip_calls):
     other = Path(program(home / ".local/bin/remit", "echo other"))
     assert run("install", project).returncode == 0
