@@ -15,6 +15,8 @@ from remit.model.findings import Finding, Level
 _LAST_WORD, _HOOKS_PLACE = "tool.check", "classic.PreToolUse"
 _LITERAL = re.compile(r"""["'`]([\w.]+)["'`]""")
 _PATTERN = re.compile(r"""\bon\(\s*["'`]([!\w.*]+)""")  # a name, a glob, or `!` and either
+# It gives that answer, and does not merely speak of it or compare with it.
+_ALLOWS = re.compile(r"""(?<!==)(?<!== )["'`]allow["'`]|\ballow\s*:""")
 _CODE = re.compile(r"(?<!\.d)(?<!\.test)\.[cm]?[jt]sx?$")
 _NOT_CODE = {".claude-plugin", ".git", "node_modules"}
 
@@ -31,18 +33,21 @@ def loaded(config: Sources) -> list[Finding]:
 
 
 def _judge(plugin: Plugin, config: Sources) -> Finding | None:
-    """A fault if it allows and knows of no denial; a warning if it may well leave them alone."""
+    """A fault if it passes calls whatever Remit said; a warning if it may well leave them alone."""
     if not plugin.is_mod or config.has_managed_hook:  # whose denials no mod can overrule
         return None
     code = "\n".join(_code_in(plugin.folder))
     literals, patterns = set(_LITERAL.findall(code)), _PATTERN.findall(code)
-    allows = bool(re.search(r"\ballow\b", code))
+    allows = bool(_ALLOWS.search(code))
+    # One that calls `next` may only watch, or only answer the client's questions for the user.
+    defers = "next(" in code and (not allows or "ask" in literals)
+    may_heed_denials = defers or re.search(r"\bdeny\b", code)
     # On a machine with managed settings the client shields all hooks, unless told otherwise.
     is_shielded = any(source.scope == "managed" for source in config.loaded)
     for event in (_LAST_WORD, _HOOKS_PLACE):
         # A mod that listens to everything, and never allows, is a logger.
         if event in literals or (allows and any(_selects(one, event) for one in patterns)):
-            is_blind = (allows or event == _HOOKS_PLACE) and not re.search(r"\bdeny\b", code)
+            is_blind = (allows or event == _HOOKS_PLACE) and not may_heed_denials
             return Finding(
                 Level.FAULT if is_blind and not is_shielded else Level.WARNING,
                 f"The mod {quoted(plugin.name)} in {config.shown(plugin.folder)} answers at "
