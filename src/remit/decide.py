@@ -15,6 +15,7 @@ from remit.guards import (
     confinement,
     faults,
     notices,
+    overruled,
     questions,
     reports,
     teammates,
@@ -23,7 +24,7 @@ from remit.guards.access import pages, scratch
 from remit.guards.changes import proposals
 from remit.guards.collisions import own_work
 from remit.guards.context import Context
-from remit.guards.notices import overruled, relay, settings, unsupported
+from remit.guards.notices import relay, settings, unsupported
 from remit.guards.receipts import delivery, notes
 from remit.guards.spend import (
     approvals,

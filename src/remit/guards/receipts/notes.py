@@ -48,7 +48,7 @@ def note_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
         if denial.ends_agent:
             receipt.stopped = denial.explanation
         elif not session.is_duplicate():
-            receipt.add_miss(call.id, _miss(call, denial, context))
+            receipt.add_miss(_miss(call, denial, context))
     if denial.ends_agent:  # it will send no further event
         _finish(call, agent_id, verdict, session, context)
 
@@ -80,7 +80,13 @@ def note_refusals(event: CallsAnswered, verdict: Verdict, context: Context) -> N
     for call, answer in event.results:
         if context.host.expects_end(call, answer) and not Receipts(session).has_ended(call.id):
             with _receipt(event, session, context) as receipt:
-                receipt.add_miss(call.id, _miss(call, None, context))
+                receipt.add_miss(_miss(call, None, context))
+
+
+def note_overruled(call: ToolCall, session: Session, context: Context) -> None:
+    if call.caller.id is not None:
+        with _receipt(call, session, context) as receipt:
+            receipt.overrule(call.id, _shown(call, context))
 
 
 def note_citations(event: AgentFinished, wrong: str, context: Context) -> None:
@@ -122,8 +128,12 @@ def _finish(
 
 def _miss(call: ToolCall, denial: Denial | None, context: Context) -> Miss:
     subject = context.host.subject(call.tool, call.input)
-    shown = f"{call.tool}: {summarise(subject)[0]}"[:200]
-    return Miss(shown, denial.rule if denial else "", aims.missed(call, subject, denial))
+    aim = aims.missed(call, subject, denial)
+    return Miss(_shown(call, context), denial.rule if denial else "", aim, call.id)
+
+
+def _shown(call: ToolCall, context: Context) -> str:
+    return f"{call.tool}: {summarise(context.host.subject(call.tool, call.input))[0]}"[:200]
 
 
 @contextmanager

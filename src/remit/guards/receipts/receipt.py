@@ -14,6 +14,7 @@ class Miss(Struct, array_like=True):
     call: str
     rule: str  # empty if the host or the user refused it
     aim: str = ""  # a later call with this aim makes it good
+    id: str = ""
 
 
 class Receipt(Struct, omit_defaults=True):
@@ -24,6 +25,7 @@ class Receipt(Struct, omit_defaults=True):
     denials: int = 0
     denied: list[Miss] = []  # the first of them
     counted: list[str] = []  # the ids of the last few, in case the hook judges one again
+    overruled: list[str] = []  # calls that were denied and ran anyway
     stopped: str = ""  # why
     partial: str = ""  # the limit that cut its work short
     citations: str = ""  # those that are still wrong
@@ -34,10 +36,10 @@ class Receipt(Struct, omit_defaults=True):
     is_unrecorded: bool = False  # it may have changed more
     proposed: list[ChangedFile] = []
 
-    def add_miss(self, call_id: str, miss: Miss) -> None:
-        if call_id and call_id in self.counted:
+    def add_miss(self, miss: Miss) -> None:
+        if miss.id and miss.id in self.counted:
             return
-        self.counted = [*self.counted, call_id][-_REMEMBERED_CALLS:]
+        self.counted = [*self.counted, miss.id][-_REMEMBERED_CALLS:]
         self.denials += 1
         self.denied = [*self.denied, miss][:_MOST_KEPT]
 
@@ -45,6 +47,11 @@ class Receipt(Struct, omit_defaults=True):
         left = [miss for miss in self.denied if miss.aim not in aims]
         self.denials -= len(self.denied) - len(left)
         self.denied = left
+
+    def overrule(self, call_id: str, call: str) -> None:
+        self.denied = [miss for miss in self.denied if miss.id != call_id]
+        self.denials = max(self.denials - 1, len(self.denied))
+        self.overruled = [*self.overruled, call][:_MOST_KEPT]
 
     def add_strays(self, paths: list[str]) -> None:
         self.strayed = [*dict.fromkeys(self.strayed + paths)][:_MOST_KEPT]

@@ -111,6 +111,9 @@ class _Facts(Struct):
     def _of_conduct(self) -> Iterator[str]:
         if denied := self._with("denials"):
             yield f"{self._say(denied, 'was denied', 'were denied')} {_missed_calls(denied)}"
+        if ran := self._with("overruled"):
+            calls = _listed([quoted(call, 60) for receipt in ran for call in receipt.overruled])
+            yield f"{self._say(ran, 'made')} calls that were denied but ran anyway: {calls}"
         if idle := self._with("idle"):
             did = self._say(idle, "reported without using any tool")
             yield f"{did}, so treat the claims as unchecked"

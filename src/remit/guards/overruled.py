@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from remit.base.text import printable, quoted
 from remit.guards.context import Context
 from remit.guards.notices import relay
+from remit.guards.receipts.notes import note_overruled
 from remit.ledger import log
 from remit.ledger.notes import LockedNote
 from remit.ledger.session import Session
@@ -58,6 +59,7 @@ def _key(call: ToolCall) -> str:
 def _report(
     call: ToolCall, rule: str, verdict: Verdict, session: Session, context: Context
 ) -> None:
+    note_overruled(call, session, context)
     entry = log.entry_for(call, Verdict(verdict.caller), context.host)
     if session.first_time("a denial was overruled"):
         cause = " ".join(map(str, context.host.wiring.overrulers()))
