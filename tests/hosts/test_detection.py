@@ -83,6 +83,13 @@ def test_no_event_of_any_captured_claude_code_is_taken_for_another_hosts(inherit
         assert isinstance(detect(inherited, payload), ClaudeCode), payload
 
 
+def test_codex_is_known_by_its_payloads_even_under_a_line_that_does_not_name_it():
+    files = (Path(__file__).parent / "codex/payloads").glob("*.json")
+    assert {detect(CLAUDES, json.loads(file.read_text())).traits.name for file in files} == {
+        "Codex"
+    }
+
+
 def test_a_tools_input_is_no_evidence_of_a_host(guard):
     assert guard.tool("Bash", {"command": "rm a", "cursor_version": "3", "timestamp": 1}).denied
 

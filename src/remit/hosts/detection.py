@@ -24,7 +24,7 @@ def detect(environment: Mapping[str, str], payload: object = None) -> Host:
     sets REMIT_HOOK_HOST.
     """
     chosen = environment.get("REMIT_HOST") if payload is None else None
-    if "codex" in (chosen, environment.get("REMIT_HOOK_HOST")):
+    if "codex" in (chosen, environment.get("REMIT_HOOK_HOST")) or Codex.has_sent(payload):
         return Codex(environment, payload)
     fields = payload if isinstance(payload, dict) else {}
     if "cursor_version" in fields:

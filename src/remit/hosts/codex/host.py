@@ -35,6 +35,11 @@ class Codex(BaseHost):
     transcripts = placements = Transcripts()
     reports_call_ends = True
 
+    @staticmethod
+    def has_sent(payload: object) -> bool:
+        """For a line that was written by hand, or copied from Claude Code's settings."""
+        return os.path.basename(transcript_of(payload)).startswith("rollout-")
+
     @cached_property
     def locations(self) -> Locations:
         """The hook starts in the session's folder. A payload's `cwd` is the agent's own choice."""
