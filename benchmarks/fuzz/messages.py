@@ -77,8 +77,8 @@ def journal(folder):
             entries.Committed("f00", suspects),
             entries.Proposed("a", "/p/a", two, None, "d"),
             entries.Began("a", True, {"/p/a": one}, []),
-            entries.Undone("a", ["/p/a"]),
-            entries.Applied("a", ["/p/a"]),
+            entries.Ended("a", True, ["/p/a"]),
+            entries.Ended("a", False, ["/p/a"]),
             entries.NeverRan("d"),
         ]
     )

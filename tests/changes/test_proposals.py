@@ -62,6 +62,14 @@ def test_protected_files_and_secrets_are_never_proposed(team, name):
     assert not team.record.agent("reader").proposals
 
 
+def test_nor_are_their_counterparts_in_a_worktree_which_may_come_to_stand_for_them(team):
+    team.shell("git worktree add -q .claude/worktrees/w")
+    top = team.project / ".claude/worktrees/w"
+    for name in (".claude/settings.json", ".claude/remit.toml", ".claude/agents/a.md", ".mcp.json"):
+        is_kept = ["proposal" in propose(team, at / name, "x") for at in (team.project, top)]
+        assert is_kept[0] == is_kept[1], name
+
+
 def test_only_an_agent_that_can_be_denied_a_write_in_the_project_is_briefed_on_proposals(team):
     assert "kept as a proposal" in team.event("SubagentStart", "reader").context
     assert "proposal" not in team.event("SubagentStart", "one").context

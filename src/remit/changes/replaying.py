@@ -14,7 +14,7 @@ from remit.changes import swapping
 from remit.changes.plan import Plan, holds, plan
 from remit.guards.changes.reach import Reach, Scope
 from remit.guards.changes.watch import OpenCall, open_calls, watching
-from remit.ledger.changes import journal
+from remit.ledger.changes.journal import Began, Ended
 from remit.ledger.changes.record import Agent, Record, all_records
 from remit.sandbox.saved import Saved
 
@@ -55,16 +55,15 @@ def _carry_out(plan: Plan, record: Record, agent: Agent) -> str:
     swaps, saved = plan.needed, Saved()
     drafts = swapping.drafts_for(swaps)
     results = {path: swap.new.version if swap.new else None for path, swap in plan.swaps.items()}
-    began = journal.Began(agent.id, plan.is_undo, results, list(drafts.values()))
-    record.journal.add([began])
+    record.journal.add([Began(agent.id, plan.is_undo, results, list(drafts.values()))])
     try:
         swapping.swap_all(swaps, drafts, saved)
     except (OSError, RemitError):
-        record.journal.add([began.ended([])])
+        record.journal.add([Ended(agent.id, plan.is_undo, [])])
         raise
     finally:
         saved.close()
-    record.journal.add([began.ended(list(results))])
+    record.journal.add([Ended(agent.id, plan.is_undo, list(results))])
     swapping.remove_empty_folders(swaps, agent.root)
     return saved.folder if saved.paths else ""
 
@@ -75,7 +74,7 @@ def _settle(record: Record, agent: Agent) -> None:
         for draft in began.drafts:
             Path(draft).unlink(missing_ok=True)
         done = [path for path, new in began.results.items() if holds(path, new)]
-        record.journal.add([began.ended(done)])
+        record.journal.add([Ended(agent.id, began.is_undo, done)])
 
 
 @contextmanager

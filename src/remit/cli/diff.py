@@ -90,8 +90,7 @@ def _marks(file: ChangedFile) -> list[str]:
 
 
 def _marked(file: ChangedFile) -> str:
-    marks = _marks(file)
-    return near(file.path) + (f" ({'; '.join(marks)})" if marks else "")
+    return near(file.path) + (f" ({'; '.join(marks)})" if (marks := _marks(file)) else "")
 
 
 def _proposed(file: ChangedFile) -> str:

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 from remit.guards.collisions import claims
-from remit.ledger.changes.journal import Undone
+from remit.ledger.changes.journal import Ended
 from tests.guarding import MAIN
 
 PASSES = ""
@@ -92,7 +92,7 @@ def test_a_claim_ends_after_ten_silent_minutes_unless_a_command_is_open(crew):
 def test_a_shared_or_undone_change_makes_no_claim(crew):
     with crew.in_script("first"), crew.in_script("third"):
         crew.shell("echo x >> a.txt")
-    crew.record.journal.add([Undone("first", [str(crew.project / "src/c.txt")])])
+    crew.record.journal.add([Ended("first", True, [str(crew.project / "src/c.txt")])])
     crew.expect("second", PASSES, "rm a.txt", "rm src/c.txt")
 
 

@@ -15,32 +15,30 @@ def prevent(call: ToolCall, verdict: Verdict, context: Context) -> None:
     if not call.caller.id or call.is_reporting or context.policy.lifted or _is_settled(verdict):
         return
     try:
-        if denial := isolation.judge(call, verdict, context):
-            _deny(verdict, denial)
-            return
+        denial = isolation.judge(call, verdict, context)
     except Exception as error:
-        _deny(verdict, faults.denial(error))
-        return
-    if context.session and (record := Record(context.session)).exists():
-        try:
-            steps = verdict.steps or access.steps_of(call, context)
-            denial, warnings = claims.judge(call, steps, record, context)
-        except Exception as error:
-            notice = f"A call was not checked against other agents' changes: {described(error)}"
-            verdict.notices += [notice] if context.session.first_time(notice) else []
-            return
-        if denial:
-            _deny(verdict, denial)
-        elif not verdict.denial:
-            is_new = context.session.first_time
-            verdict.context += [text for text in warnings if is_new(call.caller.id + text)]
+        denial = faults.denial(error)
+    if denial := denial or _judge_claims(call, verdict, context):
+        verdict.objection, verdict.questions = denial, []
+
+
+def _judge_claims(call: ToolCall, verdict: Verdict, context: Context) -> Denial | None:
+    """Unlike isolation, this blocks nothing after a fault."""
+    if not (session := context.session) or not (record := Record(session)).exists():
+        return None
+    try:
+        steps = verdict.steps or access.steps_of(call, context)
+        denial, warnings = claims.judge(call, steps, record, context)
+    except Exception as error:
+        notice = f"A call was not checked against other agents' changes: {described(error)}"
+        verdict.notices += [notice] if session.first_time(notice) else []
+        return None
+    if not verdict.denial:
+        verdict.context += [one for one in warnings if session.first_time(f"{call.caller.id}{one}")]
+    return denial
 
 
 def _is_settled(verdict: Verdict) -> bool:
     """A denial by `git` or `unproven` yields, since its advice would only lead to this one."""
     denial = verdict.denial
     return bool(denial and not (denial.rule in ("git", "unproven") and verdict.caller.can_write))
-
-
-def _deny(verdict: Verdict, denial: Denial) -> None:
-    verdict.objection, verdict.questions = denial, []

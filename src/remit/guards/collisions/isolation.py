@@ -55,20 +55,16 @@ class Bounds(Struct, dict=True):
             or self.context.host.is_own_file(path, self.event)
         )
 
-    def is_off_limits(self, path: str) -> bool:
-        return self.is_outside(path) or self.holding(path) is not None
-
     def holding(self, path: str) -> HostWorktree | None:
         return next((one for one in self.closed if paths.is_within(one.top, path)), None)
 
     def is_scratch(self, path: str) -> bool:
         """By place alone, so that a worktree that it makes there counts."""
         scratch = scratch_for(Role(None), self.context)
-        return (
-            scratch is not None
-            and any(paths.names_below(folder, path) for folder in scratch.folders)
-            and not any(_overlap(spared, path) for spared in scratch.spared)
-        )
+        if not scratch or not any(paths.names_below(one, path) for one in scratch.folders):
+            return False
+        within = paths.is_within
+        return not any(within(one, path) or within(path, one) for one in scratch.spared)
 
     def was_handed(self, top: str) -> bool:
         """Whether it was started in this worktree, or its task names it."""
@@ -126,7 +122,7 @@ def _denials(
         for effect in step.all_effects:
             place = _checkout_changed(effect, step, verdict, bounds)
             if place is None and bounds.own:
-                yield wording.may_leave(call, step, bounds.own)
+                yield wording.leaves(call, step, None, bounds.own, where)
             elif place and (reached := bounds.holding(place)):
                 yield wording.intrudes(call, step, reached, where)
             elif place and bounds.is_outside(place):
@@ -179,7 +175,3 @@ def _files_of(worktree: HostWorktree) -> list[str]:
         return []
     listed = git.as_configured(found).run("ls-files", "-zco", "--exclude-standard")
     return [f"{worktree.top}/{name}" for name in (".git", *git.names(listed))]
-
-
-def _overlap(one: str, other: str) -> bool:
-    return paths.is_within(one, other) or paths.is_within(other, one)

@@ -8,7 +8,6 @@ from remit.model.events import ToolCall
 from remit.model.locations import Locations
 
 _REPORT = "say in your report what should change there"
-_KEEPS_TO_WORKTREE = "isolation, by which an agent with a worktree changes only that and scratch"
 
 
 def agent(agent_id: str, agent_type: str = "") -> str:
@@ -46,24 +45,17 @@ def intrudes(call: ToolCall, step: Step, worktree: HostWorktree, where: Location
     )
 
 
-def leaves(call: ToolCall, step: Step, path: str, own: str, where: Locations) -> Denial:
-    return Denial(
-        rule="isolation",
-        part=_part(call, step),
-        deed=f"could change {quoted(where.shown(path), 200)}, which is outside your worktree",
-        origin=_KEEPS_TO_WORKTREE,
-        advice=f"Work in {quoted(own, 300)} or the temp folder, or {_REPORT}.",
-    )
-
-
-def may_leave(call: ToolCall, step: Step, own: str) -> Denial:
-    return Denial(
-        rule="isolation",
-        part=_part(call, step),
-        deed="changes a place that cannot be known",
-        origin=_KEEPS_TO_WORKTREE,
-        advice=f"Spell out each path and folder, within {quoted(own, 300)} or the temp folder.",
-    )
+def leaves(call: ToolCall, step: Step, path: str | None, own: str, where: Locations) -> Denial:
+    """`path` is None if it cannot be known."""
+    places = f"{quoted(own, 300)} or the temp folder"
+    if path is None:
+        deed = "changes a place that cannot be known"
+        advice = f"Spell out each path and folder, within {places}."
+    else:
+        deed = f"could change {quoted(where.shown(path), 200)}, which is outside your worktree"
+        advice = f"Work in {places}, or {_REPORT}."
+    origin = "isolation, by which an agent with a worktree changes only that and scratch"
+    return Denial(rule="isolation", part=_part(call, step), deed=deed, origin=origin, advice=advice)
 
 
 def _part(call: ToolCall, step: Step) -> str:

@@ -24,7 +24,7 @@ def deliver_result(result: CallReturned, verdict: Verdict, context: Context) -> 
         with receipts.editing(child) as receipt:  # the host's count beats a transcript that is late
             receipt.type, receipt.idle = receipt.type or result.agent_type, not result.tool_uses
     if not result.in_background:
-        _deliver_agent(child, result, verdict, session, context)
+        _tell(receipts.take_child(child), result, verdict, session, context)
     elif result.caller.id is not None or result.is_teammate:  # no `TasksFinished` will follow
         receipts.adopt(result.caller.id, child)
 
@@ -37,7 +37,7 @@ def deliver_finished(event: TasksFinished, verdict: Verdict, context: Context) -
     receipts = Receipts(session)
     for task in event.task_ids:
         if (run := receipts.run_of(task)) is None:
-            _deliver_agent(task, event, verdict, session, context)
+            _tell(receipts.take_child(task), event, verdict, session, context)
         else:
             taken = receipts.take_run(run, context.host.traits.workflow_agent)
             _tell(taken, event, verdict, session, context, is_workflow=True)
@@ -57,15 +57,6 @@ def deliver_due(event: Event, verdict: Verdict, context: Context) -> None:
         receipts = Receipts(session)
         if finished := receipts.due_to(event.caller.id):
             _tell(receipts.take_families(finished), event, verdict, session, context)
-
-
-def _deliver_agent(
-    child: str, event: Event, verdict: Verdict, session: Session, context: Context
-) -> None:
-    taken = Receipts(session).take_families([child])
-    if session.first_time(f"receipt of {child}"):
-        taken.setdefault(child, Receipt())  # one that ran out of turns or was stopped may have none
-    _tell(taken, event, verdict, session, context)
 
 
 def _tell(
@@ -96,7 +87,5 @@ def _add_files(receipt: Receipt, agent: Agent, context: Context) -> None:
     receipt.proposed = list(agent.proposals.values())
     receipt.is_unrecorded = agent.is_incomplete
     if not receipt.changed and context.host.reports_call_ends and not agent.may_have_more:
-        definition = context.host.agents.definition(receipt.type)
-        receipt.changed_nothing = bool(
-            definition and definition.can_edit and not definition.built_in
-        )
+        found = context.host.agents.definition(receipt.type)
+        receipt.changed_nothing = bool(found and found.can_edit and not found.built_in)

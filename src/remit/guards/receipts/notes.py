@@ -11,21 +11,13 @@ from remit.guards.spend import limit_rule
 from remit.ledger.changes.record import Record
 from remit.ledger.session import Session
 from remit.ledger.summary import summarise
+from remit.model import events
 from remit.model.denials import Denial
-from remit.model.effects import Unproven
-from remit.model.events import (
-    AgentFinished,
-    AgentStarted,
-    CallFailed,
-    CallReturned,
-    CallsAnswered,
-    Event,
-    ToolCall,
-)
+from remit.model.events import Event, ToolCall
 from remit.model.verdicts import Verdict
 
 
-def note_start(event: AgentStarted, verdict: Verdict, context: Context) -> None:
+def note_start(event: events.AgentStarted, verdict: Verdict, context: Context) -> None:
     session, agent_id = context.enforced_session, event.caller.id
     # Only its first start, since a follow-up may well need no tool.
     if session and agent_id is not None and session.first_time(f"start of {agent_id}"):
@@ -39,7 +31,9 @@ def note_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
     receipts = Receipts(session)
     receipts.clear_idle(agent_id)
     if denial is None:
-        _note_pass(call, agent_id, verdict, session, context)
+        subject = context.host.subject(call.tool, call.input)
+        receipts.make_good(agent_id, lambda: aims.reached(call, subject, verdict.steps))
+        strays.stamp_protected(call, verdict, session, context)
         return
     receipts.mark_ended(call.id)
     with _receipt(call, session, context) as receipt:
@@ -50,10 +44,12 @@ def note_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
         elif not session.is_duplicate():
             receipt.add_miss(_miss(call, denial, context))
     if denial.ends_agent:  # it will send no further event
-        _finish(call, agent_id, verdict, session, context)
+        _finish(call, verdict, session, context)
 
 
-def note_end(result: CallReturned | CallFailed, verdict: Verdict, context: Context) -> None:
+def note_end(
+    result: events.CallReturned | events.CallFailed, verdict: Verdict, context: Context
+) -> None:
     """An agent hears at once what its script changed that its role does not permit."""
     session, agent_id, call = context.enforced_session, result.caller.id, result.call
     if not session or agent_id is None:
@@ -72,7 +68,7 @@ def note_end(result: CallReturned | CallFailed, verdict: Verdict, context: Conte
             receipt.add_strays(found)
 
 
-def note_refusals(event: CallsAnswered, verdict: Verdict, context: Context) -> None:
+def note_refusals(event: events.CallsAnswered, verdict: Verdict, context: Context) -> None:
     """A call that was answered, yet neither ran nor met a denial of Remit's, was refused."""
     session = context.enforced_session
     if not session or event.caller.id is None:
@@ -89,13 +85,13 @@ def note_overruled(call: ToolCall, session: Session, context: Context) -> None:
             receipt.overrule(call.id, _shown(call, context))
 
 
-def note_citations(event: AgentFinished, wrong: str, context: Context) -> None:
+def note_citations(event: events.AgentFinished, wrong: str, context: Context) -> None:
     if session := context.enforced_session:
         with _receipt(event, session, context) as receipt:
             receipt.citations = wrong
 
 
-def note_finish(event: AgentFinished, verdict: Verdict, context: Context) -> None:
+def note_finish(event: events.AgentFinished, verdict: Verdict, context: Context) -> None:
     session, agent_id = context.enforced_session, event.caller.id
     if not session or agent_id is None or verdict.denial:
         return
@@ -103,22 +99,11 @@ def note_finish(event: AgentFinished, verdict: Verdict, context: Context) -> Non
     if Receipts(session).clear_idle(agent_id) and not context.host.transcripts.shows_work(event):
         with _receipt(event, session, context) as receipt:
             receipt.idle = True
-    _finish(event, agent_id, verdict, session, context)
+    _finish(event, verdict, session, context)
 
 
-def _note_pass(
-    call: ToolCall, agent_id: str, verdict: Verdict, session: Session, context: Context
-) -> None:
-    subject = context.host.subject(call.tool, call.input)
-    Receipts(session).make_good(agent_id, lambda: aims.reached(call, subject, verdict.steps))
-    runs_script = any(step.has(Unproven) and not step.sandboxed for step in verdict.steps)
-    if runs_script and call.command and context.host.reports_call_ends and not verdict.confinement:
-        strays.stamp_protected(call, session, context)
-
-
-def _finish(
-    event: Event, agent_id: str, verdict: Verdict, session: Session, context: Context
-) -> None:
+def _finish(event: Event, verdict: Verdict, session: Session, context: Context) -> None:
+    agent_id = event.caller.id or ""
     changed = Record(session).agent(agent_id).files.values()
     found = strays.among(changed, verdict.caller, event, context)
     with _receipt(event, session, context) as receipt:

@@ -88,6 +88,11 @@ class Receipts:
     def run_of(self, task: str) -> str | None:
         return self._session.read(f"run-{file_name(task)}")
 
+    def take_child(self, child: str) -> dict[str, Receipt]:
+        """One that ran out of turns or was stopped may have no receipt, and yet changed files."""
+        blank = {child: Receipt()} if self._session.first_time(f"receipt of {child}") else {}
+        return blank | self.take_families([child])
+
     def take_families(self, agents: list[str]) -> dict[str, Receipt]:
         """With the receipts of descendants that these agents ended too soon to collect."""
         family = list(agents)
@@ -97,11 +102,7 @@ class Receipts:
 
     def take_run(self, run: str, workflow_type: str) -> dict[str, Receipt]:
         """An agent of the `workflow_type` whose run is not known is surely some workflow's."""
-
-        def is_of_run(_: str, receipt: Receipt) -> bool:
-            return receipt.run == run or (receipt.type == workflow_type and not receipt.run)
-
-        return self._take(is_of_run)
+        return self._take(lambda _, one: one.run == run if one.run else one.type == workflow_type)
 
     def _take(self, is_wanted: Callable[[str, Receipt], bool]) -> dict[str, Receipt]:
         if not self._note.exists():

@@ -12,9 +12,10 @@ from remit.guards.context import Context
 from remit.ledger.changes.record import ChangedFile
 from remit.ledger.changes.store import stamp_of, status_of
 from remit.ledger.session import Session, file_name
-from remit.model.effects import Write
+from remit.model.effects import Unproven, Write
 from remit.model.events import Event, ToolCall
 from remit.model.roles import Role
+from remit.model.verdicts import Verdict
 
 
 def may_write(role: Role, path: str, event: Event, context: Context) -> bool:
@@ -26,21 +27,22 @@ def among(files: Iterable[ChangedFile], role: Role, event: Event, context: Conte
     """No call named these, so the hook could not judge them. A shared change blames nobody."""
     seen = [file.path for file in files if file.only_seen and not file.is_shared]
     bounds = Bounds(event, context)
-    if not (seen and role.is_restricted):
-        return list(filter(bounds.is_off_limits, seen))
-    protected = context.protected
-    return [
-        path
-        for path in seen
-        if protected.covers(path)
-        or not may_write(role, path, event, context)
-        or bounds.is_off_limits(path)
-    ]
+
+    def is_forbidden(path: str) -> bool:
+        if bounds.is_outside(path) or bounds.holding(path):
+            return True
+        return role.is_restricted and (
+            context.protected.covers(path) or not may_write(role, path, event, context)
+        )
+
+    return list(filter(is_forbidden, seen))
 
 
-def stamp_protected(call: ToolCall, session: Session, context: Context) -> None:
-    """Before a script runs. The record leaves these out where git ignores them."""
-    session.write(_stamps_file(call), json.dumps({"version": 1, "stamps": _stamps(context)}))
+def stamp_protected(call: ToolCall, verdict: Verdict, session: Session, context: Context) -> None:
+    """Before a script runs unconfined. The record leaves these out where git ignores them."""
+    runs_script = any(step.has(Unproven) and not step.sandboxed for step in verdict.steps)
+    if runs_script and call.command and context.host.reports_call_ends and not verdict.confinement:
+        session.write(_stamps_file(call), json.dumps({"version": 1, "stamps": _stamps(context)}))
 
 
 def protected_changed(call: ToolCall, session: Session, context: Context) -> list[str]:

@@ -77,31 +77,22 @@ class Proposed(Entry):
     moved_from: str | None = None
 
 
-class Undone(Entry):
-    agent: str
-    paths: list[str]
-
-
-class Applied(Entry):
-    agent: str
-    paths: list[str]
-
-
 class Began(Entry):
-    """An undo or apply is about to change files. Unless it is killed, `ended` follows."""
+    """An undo or apply is about to change files. Unless it is killed, `Ended` follows."""
 
     agent: str
     is_undo: bool
     results: dict[str, Version | None]  # by path
     drafts: list[str]
 
-    def ended(self, paths: list[str]) -> Undone | Applied:
-        return (Undone if self.is_undo else Applied)(self.agent, paths)
+
+class Ended(Entry):
+    agent: str
+    is_undo: bool
+    paths: list[str]  # that it got done
 
 
-_AnyEntry = (
-    Changed | Committed | NeverRan | Joined | Missed | LeftOut | Proposed | Began | Undone | Applied
-)
+_AnyEntry = Changed | Committed | NeverRan | Joined | Missed | LeftOut | Proposed | Began | Ended
 
 
 class Journal(Struct, frozen=True):

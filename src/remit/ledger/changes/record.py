@@ -224,8 +224,8 @@ def _agents_of(entries: list[journal.Entry]) -> dict[str, Agent]:
                 _propose(agent(agent_id), entry)
             case journal.Began(agent_id):
                 agent(agent_id).interrupted = entry
-            case journal.Undone(agent_id, done) | journal.Applied(agent_id, done):
-                _mark(agent(agent_id), done, is_undone=isinstance(entry, journal.Undone))
+            case journal.Ended(agent_id, is_undo, done):
+                _mark(agent(agent_id), done, is_undone=is_undo)
     for one in agents.values():
         _pair_renames(one.files)
     return agents
