@@ -1,12 +1,14 @@
 """Telling a parent what became of its child, along with the report."""
 
+from collections.abc import Iterable
+
 from remit.base.identity import spelling
 from remit.guards.context import Context
 from remit.guards.notices import relay
 from remit.guards.receipts import strays, wording
-from remit.guards.receipts.receipt import Receipt
+from remit.guards.receipts.receipt import ListedFile, Receipt
 from remit.guards.receipts.store import Receipts
-from remit.ledger.changes.record import Agent, Record
+from remit.ledger.changes.record import Agent, ChangedFile, Record, deletions_first
 from remit.ledger.session import Session
 from remit.model.events import AgentFinished, CallReturned, Event, TasksFinished
 from remit.model.verdicts import Verdict
@@ -83,9 +85,14 @@ def _tell(
 
 def _add_files(receipt: Receipt, agent: Agent, context: Context) -> None:
     receipt.type = receipt.type or agent.type
-    receipt.changed = [file for file in agent.files.values() if not file.is_undone]
-    receipt.proposed = list(agent.proposals.values())
+    receipt.changed = _listed(file for file in agent.files.values() if not file.is_undone)
+    receipt.proposed = _listed(agent.proposals.values())
     receipt.is_unrecorded = agent.is_incomplete
     if not receipt.changed and context.host.reports_call_ends and not agent.may_have_more:
         found = context.host.agents.definition(receipt.type)
         receipt.changed_nothing = bool(found and found.can_edit and not found.built_in)
+
+
+def _listed(files: Iterable[ChangedFile]) -> list[ListedFile]:
+    ordered = deletions_first(files)
+    return [ListedFile(one.path, one.kind, not one.after, one.is_shared) for one in ordered]

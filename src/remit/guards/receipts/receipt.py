@@ -2,8 +2,6 @@
 
 from msgspec import Struct
 
-from remit.ledger.changes.record import ChangedFile
-
 _MOST_KEPT = 50
 _REMEMBERED_CALLS = 32
 
@@ -15,6 +13,13 @@ class Miss(Struct, array_like=True):
     rule: str  # empty if the host or the user refused it
     aim: str = ""  # a later call with this aim makes it good
     id: str = ""
+
+
+class ListedFile(Struct):
+    path: str
+    kind: str
+    is_deleted: bool
+    is_shared: bool
 
 
 class Receipt(Struct, omit_defaults=True):
@@ -31,10 +36,10 @@ class Receipt(Struct, omit_defaults=True):
     citations: str = ""  # those that are still wrong
     strayed: list[str] = []  # files that changed during its scripts, and that it may not change
     # The rest is never stored: delivery fills it in from the record of changes.
-    changed: list[ChangedFile] = []
+    changed: list[ListedFile] = []
     changed_nothing: bool = False  # though it was defined to edit
     is_unrecorded: bool = False  # it may have changed more
-    proposed: list[ChangedFile] = []
+    proposed: list[ListedFile] = []
 
     def add_miss(self, miss: Miss) -> None:
         if miss.id and miss.id in self.counted:

@@ -1,13 +1,12 @@
 """The sentences of a receipt."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from msgspec import Struct
 
 from remit.base.text import quoted, shell_word
-from remit.guards.receipts.receipt import Miss, Receipt
+from remit.guards.receipts.receipt import ListedFile, Miss, Receipt
 from remit.guards.spend.workflow_rule import WRAPPER_MESSAGES
-from remit.ledger.changes.record import ChangedFile, Kind, deletions_first
 from remit.model.locations import Locations
 
 PREFIX = "[remit]"
@@ -84,7 +83,7 @@ class _Facts(Struct):
     def _of_files(self) -> Iterator[str]:
         where = self.reader.where
         if changers := self._with("changed"):
-            changed = deletions_first(file for receipt in changers for file in receipt.changed)
+            changed = _deletions_first(file for receipt in changers for file in receipt.changed)
             names = _listed([_changed(file, where) for file in changed])
             yield (
                 f"{self._say(changers, 'changed')} {_count(len(changed), 'file')}: {names}"
@@ -99,7 +98,7 @@ class _Facts(Struct):
             did = self._say(strays, "ran a command")
             yield f"{did} during which files changed that the role may not change: {paths}"
         if proposers := self._with("proposed"):
-            proposed = deletions_first(file for receipt in proposers for file in receipt.proposed)
+            proposed = _deletions_first(file for receipt in proposers for file in receipt.proposed)
             paths = _listed([_proposed(file, where) for file in proposed])
             who = "run" if self.reader.may_apply else "have a worker run"
             yield (
@@ -156,12 +155,16 @@ def _name(agent_id: str, receipt: Receipt) -> str:
     return f"Agent {quoted(agent_id, 40)} ({quoted(receipt.type or 'unknown type', 40)})"
 
 
-def _changed(file: ChangedFile, where: Locations) -> str:
+def _deletions_first(files: Iterable[ListedFile]) -> list[ListedFile]:
+    return sorted(files, key=lambda file: not file.is_deleted)
+
+
+def _changed(file: ListedFile, where: Locations) -> str:
     return f"{file.kind}{' (or another did)' * file.is_shared} {_shown(file.path, where)}"
 
 
-def _proposed(file: ChangedFile, where: Locations) -> str:
-    return _shown(file.path, where) + " (to be deleted)" * (file.kind is Kind.DELETED)
+def _proposed(file: ListedFile, where: Locations) -> str:
+    return _shown(file.path, where) + " (to be deleted)" * file.is_deleted
 
 
 def _files(paths: list[str], where: Locations) -> str:
