@@ -279,6 +279,7 @@ class Host(Protocol):
 
     def subject(self, tool: str, tool_input: Json) -> str:
         """What a call is about, such as its command or path. Never a file's body or a prompt."""
+        return ""
 
     def answer(self, event: Event | None, verdict: Verdict) -> Json:
         """What to print; empty when there is nothing to say. It never approves a call."""

@@ -33,9 +33,6 @@ class Unsupported(BaseHost):
     def steps(self, call: ToolCall) -> list[Step]:
         raise ValueError(f"the tools of {self.traits.name} are not known")
 
-    def subject(self, tool: str, tool_input: Json) -> str:
-        return ""
-
     def answer(self, event: Event | None, verdict: Verdict) -> Json:
         whole = super().answer(event, verdict)
         if whole and event and event.name == "sessionStart":

@@ -6,8 +6,8 @@ from functools import cached_property
 from remit.base.paths import is_within
 from remit.hosts.codex import answers, events, rules, tools
 from remit.hosts.codex.agents import Agents
-from remit.hosts.codex.locations import codex_home, config_folders
 from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.codex.settings import codex_home, config_folders
 from remit.hosts.codex.transcripts import Transcripts, opening, transcript_of
 from remit.hosts.common.host import BaseHost
 from remit.hosts.common.locations import locate_from

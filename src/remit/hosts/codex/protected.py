@@ -3,9 +3,9 @@
 import glob
 from collections.abc import Mapping
 
-from remit.hosts.codex.locations import MANAGED_FOLDER, codex_home, config_folders
 from remit.hosts.codex.models import CACHE_FILE
 from remit.hosts.codex.roles import declared_roles
+from remit.hosts.codex.settings import MANAGED_FOLDER, codex_home, config_folders
 from remit.hosts.common.links import links_in
 from remit.model.locations import Locations
 from remit.model.protected import Protected

@@ -7,8 +7,8 @@ from remit.base.identity import Install
 from remit.hosts import mcp
 from remit.hosts.codex import patches, terminals
 from remit.hosts.codex.events import EFFORT_FIELD, PATCH_TOOL, SHELL_TOOL, SPAWN_TOOL, plain_name
-from remit.hosts.codex.locations import config_folders
 from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.codex.settings import config_folders
 from remit.hosts.common import subjects
 from remit.hosts.common.installs import registered_installs
 from remit.hosts.common.patches import edits_of, effects_of, files_of

@@ -1,13 +1,12 @@
 """Where Copilot CLI keeps its configuration, and what that says."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Mapping
 
-from remit.base.files import read_text
 from remit.hosts.common.locations import project_folders
 from remit.hosts.common.payloads import table
+from remit.hosts.common.settings import read_settings
 from remit.model.events import Json
 from remit.model.locations import Locations
 
@@ -23,11 +22,7 @@ def copilot_home(locations: Locations, environment: Mapping[str, str]) -> str:
 
 def read_config(path: str) -> Json:
     """JSON with comments. Empty if the file is missing or holds no object."""
-    try:
-        found = json.loads(_STRING_OR_COMMENT.sub(r"\1", read_text(path)))
-    except (OSError, ValueError, RecursionError):
-        return {}
-    return found if isinstance(found, dict) else {}
+    return read_settings(path, lambda text: _STRING_OR_COMMENT.sub(r"\1", text))
 
 
 def shared_settings(locations: Locations) -> Iterator[Json]:

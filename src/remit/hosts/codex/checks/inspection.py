@@ -10,7 +10,7 @@ from remit.base.files import contents_of
 from remit.base.text import quoted
 from remit.hosts.codex.checks import entries, live, survey
 from remit.hosts.codex.host import Codex
-from remit.hosts.codex.locations import codex_home
+from remit.hosts.codex.settings import codex_home
 from remit.hosts.codex.setup.registration import hooks_files
 from remit.hosts.codex.setup.trial import sample, sample_write
 from remit.hosts.codex.transcripts import opening

@@ -4,9 +4,9 @@ import os
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from remit.hosts.codex.locations import MANAGED_FOLDER
 from remit.hosts.codex.models import tier_of
 from remit.hosts.codex.roles import DEFAULT_ROLE
+from remit.hosts.codex.settings import MANAGED_FOLDER
 from remit.hosts.codex.setup.registration import PROJECT_HOOKS
 from remit.hosts.codex.setup.trial import host_in
 from remit.hosts.common import live

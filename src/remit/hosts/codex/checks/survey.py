@@ -9,7 +9,7 @@ import msgspec
 from msgspec import Struct
 
 from remit.base.text import clip
-from remit.hosts.codex.locations import codex_home
+from remit.hosts.codex.settings import codex_home
 from remit.hosts.protocol import Host
 from remit.model.events import Json
 from remit.probe.codex.workspace import CodexWorkspace

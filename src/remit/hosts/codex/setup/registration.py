@@ -4,7 +4,7 @@ import os
 
 from remit.base.repository import worktree_of
 from remit.hosts.codex.events import EVENTS
-from remit.hosts.codex.locations import codex_home
+from remit.hosts.codex.settings import codex_home
 from remit.hosts.common.hook_line import HookTable
 from remit.hosts.common.locations import project_folders
 from remit.hosts.protocol import Host
