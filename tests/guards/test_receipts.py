@@ -94,6 +94,12 @@ def test_an_agent_whose_calls_the_host_counted_is_not_called_idle(guard):
     assert "denied 1 call" in returned(guard, "a2", totalToolUseCount=1).context
 
 
+def test_a_background_agent_whose_calls_are_counted_is_not_taken_for_a_workflow(guard):
+    guard.policy('[subagents]\naccess = "read-only"\nmax_calls = 50')
+    work(guard, "a1", "notes.md")
+    assert "denied 1 call" in notified(guard, "a1").context
+
+
 def test_a_stopped_agent_is_explained(guard):
     guard.policy('[subagents]\nmax_model = "sonnet"')
     guard.tool("Glob", {}, agent_id="a1")

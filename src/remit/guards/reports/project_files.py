@@ -7,6 +7,8 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from remit.base.folders import entries
+
 MOST_ENTRIES = 200_000
 _MOST_BYTES = 20_000_000
 _DEPENDENCIES = frozenset({".venv", "node_modules", "target", "vendor", "venv"})
@@ -90,7 +92,7 @@ class ProjectFiles:
         own, others = deque(self.tops), deque[str]()
         left = MOST_ENTRIES
         while left > 0 and (queue := own or others):
-            for entry in _entries(queue.popleft()):
+            for entry in entries(queue.popleft()):
                 left -= 1
                 name = _folded(entry.name)
                 by_name.setdefault(name.rpartition(" ")[2], []).append(entry.path)
@@ -102,13 +104,6 @@ class ProjectFiles:
                 elif queue is own:
                     extensions.add(name.rpartition(".")[2])
         return _Index(by_name, folders, extensions, is_whole=not own)
-
-
-def _entries(folder: str) -> list[os.DirEntry[str]]:
-    try:
-        return list(os.scandir(folder))
-    except OSError:
-        return []
 
 
 def _folded(path: str) -> str:

@@ -135,4 +135,4 @@ def _limit(origin: Origin, used: float, context: Context) -> Limit:
 
 
 def _run(session: Session, event: Event) -> Note[Run]:
-    return LockedNote(session, "run", Run, f"run-{file_name(event.caller.id or '')}")
+    return LockedNote(session, "run", Run, f"limits-{file_name(event.caller.id or '')}")
