@@ -86,7 +86,11 @@ def journal(folder):
     def check(data):
         changes.journal.path.write_bytes(data)
         changes.journal.add(
-            [entries.Changed("/last", one, two, [entries.Suspect("?", "last", True)])]
+            [
+                entries.Changed(
+                    "/last", one, two, [entries.Suspect(os.urandom(8).hex(), "last", True)]
+                )
+            ]
         )
         assert changes.agent("last").pending(is_undo=True) == ["/last"]
 
