@@ -27,8 +27,9 @@ SHELLS = {"bash": "--norc", "zsh": "-f"}
 BATCH = 250
 PATIENCE = 3  # seconds, after which a command is taken to be waiting or looping
 
+# A file for each process, since long records that are appended at once get mixed.
 _ARGV = """#!/bin/sh
-cd -P . && printf '%s\\0' "$#" "$PWD" "$@" >> "$ARGV_LOG"
+cd -P . && printf '%s\\0' "$#" "$PWD" "$@" >> "$ARGV_LOG.$$"
 """
 
 
@@ -126,7 +127,7 @@ class Oracle:
 
 
 def _calls_in(path):
-    number, shell = path.name.split(".")
+    number, shell, _ = path.name.split(".")
     fields = os.fsdecode(path.read_bytes()).split("\0")[:-1]
     at = 0
     while at < len(fields):
