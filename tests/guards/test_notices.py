@@ -101,10 +101,15 @@ def test_a_policy_file_in_the_wrong_letter_case_is_pointed_out(guard):
     assert "Rename it remit.toml" in guard.event("SessionStart", MAIN).notice
 
 
+def test_a_projects_own_remit_json_is_not_taken_for_a_policy(guard, project):
+    write(project / "remit.json", "{}")
+    assert not guard.event("SessionStart", MAIN).notice
+
+
 @pytest.mark.parametrize(
     "name", ["remit.toml", ".remit.toml", ".claude/remit.toml.txt", ".claude/remit.yaml"]
 )
-def test_so_is_one_in_a_place_or_under_a_name_that_is_not_read(guard, project, name):
+def test_a_policy_in_a_place_or_under_a_name_that_is_not_read_is_pointed_out(guard, project, name):
     write(project / name, WORKERS)
     assert f"{name} is not read" in guard.event("SessionStart", MAIN).notice
     guard.policy(WORKERS)

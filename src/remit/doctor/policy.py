@@ -26,8 +26,7 @@ def check_files(setup: Setup) -> Iterator[Finding]:
         yield fault(problem, "Mend the file; `remit schema` lists every key.")
     yield from vanished.findings(setup.context)
     yield from _out_of_reach(setup)
-    for caution in policy_warnings(setup.context):
-        yield warning(caution.problem, caution.fix)
+    yield from policy_warnings(setup.context)
     if policy.mode == "audit":
         yield warning("Audit mode: nothing is denied or changed.", 'Set mode = "enforce".')
     if not broken:
@@ -38,13 +37,12 @@ def check_files(setup: Setup) -> Iterator[Finding]:
 def _out_of_reach(setup: Setup) -> Iterator[Finding]:
     """A project with no policy, in a folder that has one: a submodule, or a folder outside git."""
     where = setup.context.locations
-    if any(map(os.path.exists, where.policy_files[1:])):
+    user_policy, *project_policies = map(os.path.realpath, where.policy_files)
+    if any(map(os.path.exists, project_policies)):
         return
     for folder in ancestors(where.root)[1:]:
         path = f"{folder}/{PROJECT_POLICIES[0]}"
-        if os.path.exists(path) and os.path.realpath(path) != os.path.realpath(
-            where.policy_files[0]
-        ):
+        if os.path.exists(path) and os.path.realpath(path) != user_policy:
             yield warning(
                 f"{setup.shown(path)} is not read here, since the project's root is {where.root}.",
                 f"Start sessions in {folder}, or run `remit init` here.",

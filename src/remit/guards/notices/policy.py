@@ -6,19 +6,10 @@ import re
 from collections.abc import Iterator
 from itertools import filterfalse
 
-from msgspec import Struct
-
 from remit.base.text import printable, quoted
 from remit.guards.access import startable
 from remit.guards.context import Context
-
-
-class PolicyWarning(Struct, frozen=True):
-    problem: str
-    fix: str
-
-    def __str__(self) -> str:
-        return f"{self.problem} {self.fix}"
+from remit.model.findings import Finding, warning
 
 
 def broken_files(context: Context) -> list[str]:
@@ -28,35 +19,36 @@ def broken_files(context: Context) -> list[str]:
     ]
 
 
-def policy_warnings(context: Context) -> list[PolicyWarning]:
+def policy_warnings(context: Context) -> list[Finding]:
     warnings = [*_misnamed_files(context), *_misrooted_paths(context)]
     main = context.policy.main_role()
     if not main.can_write and not any(role.can_write for role in startable(main, context)):
         fix = 'Give an agent access = "worker", or set access = "declared" under [subagents].'
-        warnings.append(PolicyWarning("Under this policy nobody can change files.", fix))
+        warnings.append(warning("Under this policy nobody can change files.", fix))
     if "main" in context.policy.agent_tables and not context.host.agents.definition("main"):
         problem = "[agent.main] is for a subagent named main."
-        warnings.append(PolicyWarning(problem, "Did you mean [main]?"))
+        warnings.append(warning(problem, "Did you mean [main]?"))
     return list(dict.fromkeys(warnings))
 
 
-def _misnamed_files(context: Context) -> Iterator[PolicyWarning]:
+def _misnamed_files(context: Context) -> Iterator[Finding]:
     """Near misses for each policy file that does not exist: beside it, or in the project's root."""
     where = context.locations
     for path in filterfalse(os.path.exists, where.policy_files):
         folder, name = os.path.split(path)
-        alike = re.compile(rf"\.?{name.removesuffix('.toml')}(\.toml|\.toml\.txt|\.ya?ml|\.json)")
-        places = [folder] if folder == where.config else [folder, where.root]
-        for place in places:
+        for place in [folder] if folder == where.config else [folder, where.root]:
+            # In the root, a remit.json or remit.yaml may well be the project's own.
+            endings = r"toml|toml\.txt" + r"|ya?ml|json" * (place == folder)
+            alike = re.compile(rf"\.?{name.removesuffix('.toml')}\.({endings})")
             for other in glob.glob("*", root_dir=place, include_hidden=True):
                 if alike.fullmatch(other.lower()) and os.path.isfile(f"{place}/{other}"):
                     fix = f"Rename it {name if place == folder else printable(where.shown(path))}"
                     fix += "." if "toml" in other.lower() else ", and write it in TOML."
                     shown = printable(where.shown(f"{place}/{other}"))
-                    yield PolicyWarning(f"{shown} is not read.", fix)
+                    yield warning(f"{shown} is not read.", fix)
 
 
-def _misrooted_paths(context: Context) -> Iterator[PolicyWarning]:
+def _misrooted_paths(context: Context) -> Iterator[Finding]:
     for role in (context.policy.main_role(), *context.agent_roles()):
         for pattern in (*role.write, *role.secrets):
             start, _, rest = pattern.removeprefix("!").partition("/")
@@ -64,4 +56,4 @@ def _misrooted_paths(context: Context) -> Iterator[PolicyWarning]:
             looks_absolute = not start and first and below and os.path.isdir(f"/{first}")
             if looks_absolute and not os.path.exists(f"{context.locations.root}/{first}"):
                 problem = f"{quoted(pattern)} starts at the project root."
-                yield PolicyWarning(problem, "An absolute path needs //.")
+                yield warning(problem, "An absolute path needs //.")
