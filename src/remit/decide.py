@@ -24,7 +24,7 @@ from remit.guards.access import pages, scratch
 from remit.guards.changes import proposals
 from remit.guards.collisions import own_work
 from remit.guards.context import Context
-from remit.guards.notices import relay, settings, unsupported
+from remit.guards.notices import relay, settings
 from remit.guards.receipts import delivery, notes
 from remit.guards.spend import (
     approvals,
@@ -94,7 +94,7 @@ GUARDS: dict[type[Event], Guards] = {
 def decide(event: Event, context: Context) -> Verdict:
     """What happens: the policy's verdict, unless a switch or audit mode sets it aside."""
     if not context.host.traits.is_supported:
-        return Verdict(context.main_role(), notices=unsupported.notices(context))
+        return Verdict(context.main_role(), notices=notices.about_unsupported_host(context))
     call_ids.match_end(event, context)
     confinement.prepare_shells(event, context)
     if not context.is_off and context.policy.mode == "enforce":

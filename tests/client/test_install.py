@@ -87,7 +87,7 @@ def test_the_plugin_guards_once_the_command_is_there_and_says_so_until_then(work
     put_command(workspace.home / ".local/bin")
     assert "read-only" in told(session(workspace))
 
-    [(_, entries)] = plugin_entries(locate(workspace.environment, str(workspace.project)))
+    entries = plugin_entries(locate(workspace.environment, str(workspace.project)))
     assert sorted(entries) == sorted(expected_entries("plugin")), (
         "run scripts/write_plugin_hooks.py"
     )

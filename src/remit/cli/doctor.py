@@ -63,11 +63,11 @@ def doctor(
         findings.append(finding)
 
     for name in names:
-        setup, told = Setup(select_inspection(os.environ, client, name)), set(findings)
+        setup, reported = Setup(select_inspection(os.environ, client, name)), set(findings)
         if names != [DEFAULT_HOST]:
             console.print(setup.inspection.host.traits.name, style="bold underline")
         for topic, finding in examine(setup):
-            if finding not in told:  # the policy and the machine are the same for every host
+            if finding not in reported:  # the policy and the machine are the same for every host
                 report(topic, finding)
         if live or capture:
             for finding in prove(setup, _show_progress, capture):

@@ -67,9 +67,9 @@ def init(
     if preset is not None and preset not in PRESETS:
         raise RemitError(f"There is no preset {quoted(preset)}. Choose {', '.join(PRESETS)}.")
     installation = select_installation(os.environ, host)
-    is_chosen, preset = bool(preset or audit or force), preset or PRESETS[0]
+    wants_preset, preset = bool(preset or audit or force), preset or PRESETS[0]
     where = _supported(
-        scope or (None if is_chosen else _scope_to_renew(installation)), installation
+        scope or (None if wants_preset else _scope_to_renew(installation)), installation
     )
     if if_missing and where != "project":
         raise RemitError("--if-missing is for teammates, so it needs --scope project.")
@@ -80,14 +80,14 @@ def init(
         return
     locations = installation.host.locations
     hook = installation.registering(where, if_missing)
-    path = _policy_path(scope or "local", locations, is_chosen)
+    path = _policy_path(scope or "local", locations, wants_preset)
     is_kept = os.path.lexists(path) and not force
     old = read_text(path, "replace") if force and os.path.isfile(path) else ""
     policy = Edit(path, old, "" if is_kept else preset_text(preset, audit))
 
     if not policy.is_needed:
         console.print(f"Kept the policy in {shown(policy.path, locations)}.")
-        if is_chosen and is_kept:
+        if wants_preset and is_kept:
             warn("--preset and --audit only shape a new policy. Add --force to replace that one.")
     if dry_run:
         _preview([policy, hook, *(installation.companions(where) or ())], locations)
@@ -132,13 +132,13 @@ def _scope_to_renew(installation: Installation) -> str | None:
     return files[narrowest] if narrowest in old else None
 
 
-def _policy_path(scope: str, locations: Locations, is_chosen: bool) -> str:
+def _policy_path(scope: str, locations: Locations, wants_preset: bool) -> str:
     """The policy file to keep, or else to write."""
     user, shared, local = locations.policy_files
     if scope != "local":
         return user if scope == "user" else shared
     # A preset that nobody asked for would override what the user has written.
-    candidates = (shared, local) if is_chosen else (shared, local, user)
+    candidates = (shared, local) if wants_preset else (shared, local, user)
     return next(filter(os.path.lexists, candidates), shared)
 
 

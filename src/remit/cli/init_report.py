@@ -34,8 +34,8 @@ def shown(path: str, locations: Locations) -> str:
 def conclude(installation: Installation, scope: str, settings_path: str) -> None:
     context = Context.load(installation.host)
     setup = Setup(select_inspection(os.environ, name=installation.name))
-    cautions = [*_about_install(scope, settings_path, context.host), *_about_switches(setup)]
-    for caution in [*broken_files(context), *map(str, policy_warnings(context)), *cautions]:
+    cautions = [*broken_files(context), *_about_install(scope, settings_path, context.host)]
+    for caution in [*cautions, *_doctors_objections(setup)]:
         warn(caution)
     look_ahead(context)
     if scope == "project":
@@ -124,10 +124,11 @@ def _how_to_link() -> str:
     return f"Run `mkdir -p ~/.local/bin && ln -sf {shell_word(scripts[0])} ~/.local/bin`."
 
 
-def _about_switches(setup: Setup) -> list[str]:
-    findings = [*setup.inspection.check_settings_files(), *switches.check(setup)]
-    findings += confinement.check_settings(setup)
+def _doctors_objections(setup: Setup) -> list[str]:
+    """From those of its checks that are quick."""
     wiring = setup.context.host.wiring
+    findings = [*policy_warnings(setup.context), *setup.inspection.check_settings_files()]
+    findings += [*switches.check(setup), *confinement.check_settings(setup)]
     findings += [*wiring.overrulers(), *wiring.old_registrations().values()]
     return [str(finding) for finding in findings if finding.level != Level.OK]
 
@@ -160,8 +161,7 @@ def _demonstrate(samples: list[Sample], context: Context) -> None:
 def _try_the_others(setup: Setup, settings_path: str) -> None:
     """Every registration fires, and a denial from any of them stands."""
     others = [one for one in setup.inspection.registrations() if one.path != settings_path]
-    findings = [command.try_out(one, setup) for one in others]
-    if faults := [finding for finding in findings if finding.level == Level.FAULT]:
+    if faults := [found for one in others if (found := command.try_out(one, setup)).is_fault]:
         for finding in faults:
-            warn(f"Remit is also registered elsewhere. {finding.text} {finding.fix}")
+            warn(f"Remit is also registered elsewhere. {finding}")
         raise typer.Exit(1)

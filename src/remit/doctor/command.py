@@ -15,28 +15,24 @@ def check(setup: Setup) -> Iterator[Finding]:
 
 
 def try_out(registration: Registration, setup: Setup) -> Finding:
-    with tempfile.TemporaryDirectory(prefix="remit-") as scratch:
-        return _try_in(scratch, registration, setup)
-
-
-def _try_in(scratch: str, registration: Registration, setup: Setup) -> Finding:
     name, context = f"The command in {setup.shown(registration.path)}", setup.context
     # A trial sees neither a pause nor a broken file's last good version.
     is_comparable = not (context.paused_until or context.policy.problems)
-    for sample in registration.samples(scratch):
-        if sample.host.locations.launch == context.locations.launch and not is_comparable:
-            continue
-        trial = sample.run()
-        if trial.is_missing and registration.is_portable:
-            effect = "denies every subagent" if trial.denial else "guards nothing"
-            text = f"{name} finds no working `remit`, so it {effect}."
-            return fault(text, "Put `remit` on PATH or in ~/.local/bin.")
-        if trial.is_missing:
-            text = f"{name} names an install that is gone or broken, so it denies every subagent."
-            return fault(text, registration.repair)
-        if mistake := _mistake(sample, trial):
-            failure = clip(f"{sample.name}: {mistake}", 400)
-            return fault(f"{name} fails on {failure}.", registration.repair)
+    with tempfile.TemporaryDirectory(prefix="remit-") as scratch:
+        for sample in registration.samples(scratch):
+            if sample.host.locations.launch == context.locations.launch and not is_comparable:
+                continue
+            trial = sample.run()
+            if trial.is_missing and registration.is_portable:
+                effect = "denies every subagent" if trial.denial else "guards nothing"
+                text = f"{name} finds no working `remit`, so it {effect}."
+                return fault(text, "Put `remit` on PATH or in ~/.local/bin.")
+            if trial.is_missing:
+                text = f"{name} names an install that is gone or broken: it denies every subagent."
+                return fault(text, registration.repair)
+            if mistake := _mistake(sample, trial):
+                failure = clip(f"{sample.name}: {mistake}", 400)
+                return fault(f"{name} fails on {failure}.", registration.repair)
     return ok(f"{name} answers sample calls rightly.")
 
 

@@ -66,7 +66,7 @@ def faults(codex):
     findings = [
         *inspection.check_settings_files(),
         *inspection.check_registration(10),
-        *inspection.check_switches_in_settings(),
+        *inspection.check_switches(is_main_limited=False),
     ]
     return " ".join(finding.text for finding in findings if finding.is_fault)
 

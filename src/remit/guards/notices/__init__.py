@@ -56,6 +56,14 @@ def tell_of_lapses(event: Event, verdict: Verdict, context: Context) -> None:
             verdict.notices += _about_wiring(audience, context)
 
 
+def about_unsupported_host(context: Context) -> list[str]:
+    notice = (
+        f"{context.host.traits.name} is not supported, because its hooks do not tell a subagent "
+        "from main. Remit enforces nothing in this session."
+    )
+    return [notice] if context.session and context.session.first_time(notice) else []
+
+
 def why_set_aside(context: Context) -> str | None:
     if context.is_switched_off("REMIT"):
         return "REMIT=off is set"

@@ -34,5 +34,5 @@ def test_it_is_protected_and_removed_without_what_the_user_put_beside_it(guard, 
 
 def test_another_plugin_in_its_place_is_left_alone(where):
     theirs = write(Path(mod.folder_of("local", where), mod.MODULE), "// Theirs.")
-    assert (mod.edits("local", where), mod.remove("local", where)) == ([], None)
+    assert (mod.edits("local", where), mod.remove("local", where)) == (None, None)
     assert theirs.read_text() == "// Theirs."

@@ -14,7 +14,7 @@ from remit.hosts.claude.setup.registration import (
 )
 from remit.hosts.claude.wiring.sources import shortfall
 from remit.hosts.common.entries import are_outdated
-from remit.hosts.common.hook_line import fallback_of, is_of_version_1
+from remit.hosts.common.hook_line import fallback_of
 from remit.model.findings import Finding, fault, ok, warning
 
 _LOST_WITHOUT = {
@@ -54,8 +54,7 @@ def _gaps(config: Configuration) -> Iterator[Finding]:
     sources = config.registrations
     version = config.client.version if config.client else ()
     # Entries of version 1 still do all that they did. `_outdated` says how to renew them.
-    is_old = all(is_of_version_1(entry.command) for one in sources for entry in one.entries)
-    for event, matcher in (EVENTS_OF_VERSION_1 if is_old else EVENTS).items():
+    for event, matcher in (EVENTS_OF_VERSION_1 if config.has_only_version_1 else EVENTS).items():
         if event == SKILL_SHELL_EVENT and () < version < FIRST_CLIENT_WITH_SKILL_SHELL_EVENT:
             continue
         entries = [entry for source in sources for entry in source.entries if entry.event == event]

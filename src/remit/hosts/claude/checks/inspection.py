@@ -10,7 +10,7 @@ from remit.hosts.claude.checks.samples import samples
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.locations import store_name
 from remit.hosts.claude.wiring import mods, switches
-from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_of_version_1
+from remit.hosts.common.hook_line import PORTABLE_SCOPES
 from remit.hosts.installation import Registration, Roles
 from remit.hosts.protocol import Host
 from remit.model import tiers
@@ -41,8 +41,7 @@ class ClaudeInspection:
 
     @property
     def reports_call_ends(self) -> bool:
-        commands = [one.command for source in self._config.registrations for one in source.entries]
-        return not (commands and all(map(is_of_version_1, commands)))
+        return not self._config.has_only_version_1
 
     def registrations(self) -> list[Registration]:
         return [
@@ -76,11 +75,9 @@ class ClaudeInspection:
     def check_registration(self, deadline: float) -> Iterable[Finding]:
         return entries.check(self._config, deadline)
 
-    def check_switches_in_settings(self) -> Iterable[Finding]:
-        return switches.check_settings(self._config)
-
-    def check_switches_in_environment(self, is_main_limited: bool) -> Iterable[Finding]:
-        return switches.check_environment(self._config, is_main_limited)
+    def check_switches(self, is_main_limited: bool) -> Iterable[Finding]:
+        yield from switches.check_settings(self._config)
+        yield from switches.check_environment(self._config, is_main_limited)
 
     def check_other_hooks(self) -> Iterable[Finding]:
         return [*mods.check(self._config), *rewriters.check(self._config)]

@@ -46,7 +46,7 @@ def _managed_settings_redirect(config: Configuration) -> bool:
     return any(
         "apiKeyHelper" in source.settings or any(map(_REDIRECTING.match, source.variables))
         for source in config.sources
-        if source.scope == "managed"
+        if source.is_managed
     )
 
 
@@ -71,7 +71,7 @@ def _entries(config: Configuration) -> list[Entry]:
         entry._replace(handler={**entry.handler, "command": config.pinned(entry.command, source)})
         for source in config.registrations
         # The machine's managed settings apply in any home, unless something displaces them.
-        if source.scope != "managed" or source.path.startswith(config.locations.config)
+        if not source.is_managed or source.path.startswith(config.locations.config)
         for entry in source.entries
     ]
 

@@ -8,7 +8,6 @@ from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.launches import mod_folder
 from remit.hosts.claude.settings import settings_files
 from remit.hosts.claude.setup import mod, registration
-from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.claude.setup.trial import sample, sample_write
 from remit.hosts.claude.wiring import managed
 from remit.hosts.common.entries import entries_in, with_entries
@@ -42,19 +41,19 @@ class ClaudeInstallation(Installation):
     def registering(self, scope: str, if_missing: str | None = None) -> Edit:
         file = HooksFile(registration.settings_path(scope, self.host.locations))
         fallback = fallback_for(scope, file.settings, if_missing)
-        return file.registering(expected_entries(scope, fallback))
+        return file.registering(registration.expected_entries(scope, fallback))
 
     def unregistering(self, path: str) -> Edit:
         return HooksFile(path).registering([])
 
     def companions(self, scope: str) -> list[Edit] | None:
-        return mod.edits(scope, self.host.locations) or None
+        return mod.edits(scope, self.host.locations)
 
     def remove_companions(self, scope: str) -> str | None:
         return mod.remove(scope, self.host.locations)
 
     def managed_settings(self) -> Json:
-        return with_entries({}, expected_entries("managed"))
+        return with_entries({}, registration.expected_entries("managed"))
 
     def roll_out_steps(self) -> list[str]:
         return managed.roll_out_steps(self.host.locations)

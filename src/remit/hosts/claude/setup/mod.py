@@ -44,12 +44,12 @@ def is_in(folder: str) -> bool:
     return _text(f"{folder}/{MODULE}").startswith(_MARK)
 
 
-def edits(scope: str, locations: Locations) -> list[Edit]:
+def edits(scope: str, locations: Locations) -> list[Edit] | None:
     """None, if the folder holds another plugin."""
     folder = folder_of(scope, locations)
     wanted = {f"{folder}/{name}": text for name, text in files(scope).items()}
     if any(map(os.path.lexists, wanted)) and not is_in(folder):
-        return []
+        return None
     return [Edit(path, _text(path), text) for path, text in wanted.items()]
 
 

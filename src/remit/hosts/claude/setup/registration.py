@@ -1,14 +1,11 @@
 """What Remit registers with Claude Code, and where."""
 
-from pathlib import Path
-
 from remit.hosts.claude.events import SPAWNS, SPAWNS_AND_WRITERS, TOOL_CALLS
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
 from remit.hosts.common.entries import Entry, entries_for, entries_in
 from remit.hosts.common.fallback import USUAL, Fallback
 from remit.hosts.common.hook_line import HookTable
-from remit.hosts.common.settings import read_settings
 from remit.model.locations import Locations
 
 # Each event with its matcher. All are registered whatever the policy says, as it can change later.
@@ -47,11 +44,6 @@ def expected_entries(scope: str, fallback: Fallback = USUAL) -> list[Entry]:
     return entries_for(HOOKS, scope, fallback)
 
 
-def plugin_entries(locations: Locations) -> list[tuple[str, list[Entry]]]:
-    """The folder and entries of each enabled plugin that registers Remit."""
-    found = []
-    for plugin in loaded_plugins(Launch(locations.launch, locations.config)):
-        files = sorted(Path(plugin.folder).glob("hooks/*.json"))
-        if entries := [entry for file in files for entry in entries_in(read_settings(str(file)))]:
-            found.append((plugin.folder, entries))
-    return found
+def plugin_entries(locations: Locations) -> list[Entry]:
+    plugins = loaded_plugins(Launch(locations.launch, locations.config))
+    return [entry for plugin in plugins for entry in entries_in({"hooks": plugin.hooks})]

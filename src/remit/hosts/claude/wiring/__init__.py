@@ -5,7 +5,6 @@ import re
 from remit.hosts.claude.events import SPAWNS_AND_WRITERS
 from remit.hosts.claude.wiring import mods, switches
 from remit.hosts.claude.wiring.sources import Sources, shortfall
-from remit.hosts.common.hook_line import is_of_version_1
 from remit.model.denials import PREFIX
 from remit.model.events import ToolCall
 from remit.model.findings import Finding, fault, warning
@@ -33,7 +32,7 @@ class Wiring(Sources):
                 source.repair,
             )
             for source in self.registrations
-            if all(is_of_version_1(entry.command) for entry in source.entries)
+            if source.is_of_version_1
         }
 
     def overrulers(self) -> list[Finding]:

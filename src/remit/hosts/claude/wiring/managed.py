@@ -39,7 +39,7 @@ def roll_out_steps(where: Locations) -> list[str]:
         "Claude Code ignores the lower ones, unless the highest sets "
         '"managedSourcesBehavior": "merge". A policyHelper must print the hooks itself.',
         "On a user's machine, start a session, see that /status names that source, and run "
-        "`remit doctor`.",
+        "`remit doctor --live`.",
     ]
 
 

@@ -43,7 +43,7 @@ def _judge(plugin: Plugin, config: Sources) -> Finding | None:
     defers = "next(" in code and (not allows or "ask" in literals)
     may_heed_denials = defers or re.search(r"\bdeny\b", code)
     # On a machine with managed settings the client shields all hooks, unless told otherwise.
-    is_shielded = any(source.scope == "managed" for source in config.loaded)
+    is_shielded = any(source.is_managed for source in config.loaded)
     for event in (_LAST_WORD, _HOOKS_PLACE):
         # A mod that listens to everything, and never allows, is a logger.
         if event in literals or (allows and any(_selects(one, event) for one in patterns)):

@@ -15,6 +15,7 @@ from remit.hosts.claude.process import Launch
 from remit.hosts.claude.settings import settings_files
 from remit.hosts.claude.wiring import managed, rejection
 from remit.hosts.common.entries import Entry, entries_in
+from remit.hosts.common.hook_line import is_of_version_1
 from remit.hosts.common.locations import CONFIG_VARIABLE
 from remit.hosts.common.payloads import table
 from remit.hosts.common.settings import read_settings
@@ -34,6 +35,10 @@ class Source(Struct, frozen=True):
     displaced_by: str = ""  # the managed source that the client uses in this one's place
 
     @property
+    def is_managed(self) -> bool:
+        return self.scope == "managed"
+
+    @property
     def entries(self) -> list[Entry]:
         return entries_in(self.settings)
 
@@ -42,19 +47,16 @@ class Source(Struct, frozen=True):
         given = {name: str(value) for name, value in table(self.settings, "env").items()}
         return {name: value for name, value in given.items() if _can_be_set(name, value)}
 
-    def giving_way_to(self, path: str) -> "Source":
-        return replace(self, displaced_by=path) if self.scope == "managed" else self
+    @property
+    def is_of_version_1(self) -> bool:
+        return all(is_of_version_1(entry.command) for entry in self.entries)
 
     @property
     def repair(self) -> str:
         """How the user renews Remit's entries here."""
         if self.scope == "plugin":
             return "Update or reinstall Remit's plugin."
-        return (
-            ASK_ADMINISTRATOR
-            if self.scope == "managed"
-            else f"Run `remit init --scope {self.scope}`."
-        )
+        return ASK_ADMINISTRATOR if self.is_managed else f"Run `remit init --scope {self.scope}`."
 
 
 class Sources:
@@ -78,10 +80,8 @@ class Sources:
         hooks = [Source("plugin", one.folder, {"hooks": one.hooks}) for one in self.plugins]
         found = [*hooks, self._client_state(), *files.values()]
         for path, settings in managed.above_the_files(self.locations, self.shell):
-            if settings.get("managedSourcesBehavior") == "merge":
-                found = [replace(one, displaced_by="") for one in found]
-            else:
-                found = [one.giving_way_to(path) for one in found]
+            by = "" if settings.get("managedSourcesBehavior") == "merge" else path
+            found = [replace(one, displaced_by=by) if one.is_managed else one for one in found]
             found.append(Source("managed", path, settings))
         return found
 
@@ -105,7 +105,11 @@ class Sources:
 
     @property
     def has_managed_hook(self) -> bool:
-        return any(source.scope == "managed" for source in self.registrations)
+        return any(source.is_managed for source in self.registrations)
+
+    @property
+    def has_only_version_1(self) -> bool:
+        return {source.is_of_version_1 for source in self.registrations} == {True}
 
     def setting(self, key: str) -> tuple[Any, Source | None]:
         """The value in force, and the file that sets it."""

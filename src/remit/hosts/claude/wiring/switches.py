@@ -36,7 +36,7 @@ def _displaced(config: Sources) -> Iterator[Finding]:
                 'the MDM profile), or to set "managedSourcesBehavior": "merge" there.',
             )
     helper, origin = config.setting("policyHelper")
-    if helper and origin and origin.scope == "managed" and in_force:
+    if helper and origin and origin.is_managed and in_force:
         yield warning(
             f"What the policyHelper in {origin.path} prints displaces the managed settings, and "
             "Remit cannot see that.",
@@ -45,36 +45,33 @@ def _displaced(config: Sources) -> Iterator[Finding]:
 
 
 def check_settings(config: Sources) -> Iterator[Finding]:
-    scopes = {source.scope for source in config.registrations}
+    has_plugin = any(source.scope == "plugin" for source in config.registrations)
     disabled, source = config.setting("disableAllHooks")
-    if disabled and source and (source.scope == "managed" or "managed" not in scopes):
+    if disabled and source and (source.is_managed or not config.has_managed_hook):
         yield fault(
             f"disableAllHooks in {config.shown(source.path)} switches every hook off.",
             "Remove that key.",
         )
+    if config.has_managed_hook:
+        return
     only_managed, source = config.setting("allowManagedHooksOnly")
-    if only_managed and source and source.scope == "managed" and not _is_managed(config):
+    is_plugin_managed = has_plugin and any(map(_enables_remit, config.loaded))
+    if only_managed and source and source.is_managed and not is_plugin_managed:
         yield fault(
             f"allowManagedHooksOnly in {source.path} lets only managed hooks run.",
             ASK_ADMINISTRATOR,
         )
     locked, source = config.setting("strictPluginOnlyCustomization")
     locks_hooks = locked is True or (isinstance(locked, list) and "hooks" in locked)
-    if locks_hooks and source and source.scope == "managed" and not scopes & {"managed", "plugin"}:
+    if locks_hooks and source and source.is_managed and not has_plugin:
         yield fault(
             f"strictPluginOnlyCustomization in {source.path} lets only plugins add hooks.",
             "Install Remit's plugin.",
         )
 
 
-def _is_managed(config: Sources) -> bool:
-    """Whether managed settings register Remit, themselves or by enabling its plugin."""
-    scopes = {source.scope for source in config.registrations}
-    return "managed" in scopes or ("plugin" in scopes and any(map(_enables_remit, config.loaded)))
-
-
 def _enables_remit(source: Source) -> bool:
-    plugins = table(source.settings, "enabledPlugins") if source.scope == "managed" else {}
+    plugins = table(source.settings, "enabledPlugins") if source.is_managed else {}
     return any(is_on and name.startswith("remit@") for name, is_on in plugins.items())
 
 

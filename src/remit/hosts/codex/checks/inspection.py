@@ -94,16 +94,13 @@ class CodexInspection:
     def check_registration(self, deadline: float) -> Iterable[Finding]:
         return entries.check(self.host, self._sources, self._survey, deadline)
 
-    def check_switches_in_settings(self) -> Iterator[Finding]:
+    def check_switches(self, is_main_limited: bool) -> Iterator[Finding]:
         for key in ("hooks", "codex_hooks"):
             if table(self._survey.config, "features").get(key) is False:
                 yield fault(
                     f"`[features] {key} = false` switches every hook off.",
                     "Remove it from Codex's config.toml: yours, or the project's.",
                 )
-
-    def check_switches_in_environment(self, is_main_limited: bool) -> Iterable[Finding]:
-        return ()
 
     def check_other_hooks(self) -> Iterator[Finding]:
         where, variables = self.host.locations, self.host.environment
