@@ -190,3 +190,9 @@ def test_a_path_that_may_not_be_written_is_refused_before_the_command_runs(machi
     done = machine.run("echo ran", "--write", path)
     assert (done.returncode, done.stdout) == (2, "")
     assert done.stderr == f"remit: cannot write {path}: {reason}\n"
+
+
+def test_settings_that_appear_in_a_written_temp_folder_may_be_anyones_and_stay(machine, elsewhere):
+    script = f"cd {elsewhere}; mkdir .claude; touch .claude/settings.json"
+    assert machine.run(script, "--write", elsewhere).returncode == 0
+    assert os.listdir(elsewhere / ".claude") == ["settings.json"]

@@ -4,8 +4,11 @@ No mount can forbid a name that does not exist yet. Renaming it afterwards loses
 """
 
 import os
+import stat
 from collections.abc import Iterator
 
+from remit.base.paths import is_within
+from remit.base.repository import ancestors
 from remit.model.protected import existing
 from remit.sandbox.overlay import status_of
 from remit.sandbox.plan import Plan
@@ -14,8 +17,7 @@ from remit.sandbox.survey import WRITTEN_ENTRIES, Survey
 
 def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
     """Rename what is protected in each new one, and yield a note for the user."""
-    # In shared scratch, a new one is as likely to be the work of anyone else on the machine.
-    folders = [folder for folder in folders if not plan.is_shared_scratch(folder)]
+    folders = [folder for folder in folders if not _is_shared(plan, folder)]
     # A folder that the survey read, and whose entries are the same, need not be read again.
     below = tuple(f"{folder}/" for folder in folders)
     known = {*folders, *(folder for folder in plan.surveyed if folder.startswith(below))}
@@ -33,6 +35,13 @@ def set_aside(plan: Plan, folders: list[str], since: int) -> Iterator[str]:
         for old in [path] if is_linked else held:
             os.rename(old, new := f"{old}.refused-{since}")
             yield f"{old} would be protected, so it is now {os.path.basename(new)}"
+
+
+def _is_shared(plan: Plan, folder: str) -> bool:
+    """In a temp folder, new settings are as likely to be the work of anyone else on the machine."""
+    statuses = filter(None, map(status_of, ancestors(folder)))
+    is_in_temp = plan.is_scratch(folder) or any(one.st_mode & stat.S_ISVTX for one in statuses)
+    return is_in_temp and not is_within(plan.project, folder)
 
 
 def _has_changed(path: str, since: int) -> bool:

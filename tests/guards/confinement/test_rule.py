@@ -34,6 +34,7 @@ def judged(guard, command, keys=""):
         ("uv run pytest -q 2>&1 | tail -5", ""),
         ("git ls-files | xargs sed -i s/a/b/; touch $(./name)", ""),
         ("./serve & sleep 1; curl localhost:8000; kill %1", ""),
+        ("(cd web && ./serve &); sleep 1; curl localhost:8000", ""),
         ("npm ci --offline", ""),
         ("./open", ""),
         ("./t > out.txt", WORKER),
@@ -101,6 +102,10 @@ def test_neither_confinement_nor_a_line_is_given(guard, command, keys):
     verdict = judged(guard, command, keys)
     assert verdict.denial
     assert "remit run" not in verdict.reason
+
+
+def test_a_server_under_nohup_is_told_how_it_can_run(guard):
+    assert "with a plain `&`" in judged(guard, "nohup ./serve & curl localhost:8000").reason
 
 
 def test_a_role_that_the_sandbox_cannot_hold_is_denied(guard, monkeypatch):

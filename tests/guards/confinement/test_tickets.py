@@ -79,7 +79,8 @@ def test_of_two_roles_with_one_text_the_second_gets_a_comment(client, order):
 def test_equal_tickets_are_interchangeable_and_one_may_be_refused(client):
     refused, background, plain = (client.call(MESS, agent_id=name) for name in "abc")
     assert refused.answer.silent and background.answer.silent and plain.answer.silent
-    assert background.end(backgroundTaskId="b1").silent  # before its shell has started
+    told = background.end(backgroundTaskId="b1").context  # before its shell has started
+    assert "may not reach a server" in told
     plain.run()
     batch = [{"tool_name": "Bash", "tool_use_id": refused.fields["tool_use_id"]}]
     assert refused.tell("PostToolBatch", tool_calls=batch).silent
@@ -145,6 +146,12 @@ def test_a_failure_is_explained_and_so_once_is_one_that_a_pipe_may_hide(client):
     told = client.call(f"CODE=1 {MESS}").finish().context
     for words in ('remote = "local"', 'secrets = ["!a.key"]', "[agent.general-purpose]"):
         assert words in told
+
+
+def test_the_agent_hears_that_its_server_has_ended_and_that_unix_sockets_are_closed(client):
+    client.guard.policy('version = 1\n[subagents]\nremote = "local"\n')
+    told = client.call(f"sleep 60 & CODE=1 {MESS}").finish().context
+    assert "background jobs ended with it" in told and "connect by TCP" in told
 
 
 def test_an_untested_client_is_trusted_once_a_shell_has_found_its_ticket(client):

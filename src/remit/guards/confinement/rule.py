@@ -12,7 +12,7 @@ from remit.model import effects
 from remit.model.effects import Step
 from remit.model.roles import Role
 from remit.shell.syntax.limits import Allowance, Refusal
-from remit.shell.syntax.nodes import Pipeline, Script, Simple
+from remit.shell.syntax.nodes import Group, Pipeline, Script, Simple, Subshell
 from remit.shell.syntax.parser import parse
 
 # These act through a daemon, a privilege or the desktop, none of which the sandbox can reach.
@@ -82,7 +82,7 @@ def divide(
 
 def obstacles(role: Role, command: str, steps: list[Step], *, has_network: bool) -> list[Obstacle]:
     script = _parsed(command)
-    has_jobs = any(chain.in_background for chain in script)
+    has_jobs = _has_jobs(script)
     found = [
         Obstacle(need, step)
         for step in steps
@@ -95,6 +95,17 @@ def obstacles(role: Role, command: str, steps: list[Step], *, has_network: bool)
     if role.level == 0:
         found += [Obstacle(Need.TO_LAST, step) for step in _unused_edits(steps)]
     return found
+
+
+def starts_jobs(command: str) -> bool:
+    return _has_jobs(_parsed(command))
+
+
+def _has_jobs(script: Script) -> bool:
+    nodes = (node for chain in script for one in chain.pipelines for node in one.commands)
+    return any(chain.in_background for chain in script) or any(
+        _has_jobs(node.body) for node in nodes if isinstance(node, Subshell | Group)
+    )
 
 
 def _unused_edits(steps: list[Step]) -> Iterator[Step]:

@@ -95,7 +95,7 @@ class _Clerk(msgspec.Struct):
             match event:
                 case events.CallReturned(call=call) if call.id == ticket.call_id:
                     if event.background_task:  # its shell may not have started yet
-                        ticket.returned_at = time.time()
+                        self._send_to_background(ticket)
                     else:
                         self._close_after_run(ticket, 0)
                 case events.CallFailed(call=call) if call.id == ticket.call_id:
@@ -176,6 +176,12 @@ class _Clerk(msgspec.Struct):
                 return ticket.call_id in self.context.host.shells.failed_calls(ticket.transcript)
         return False
 
+    def _send_to_background(self, ticket: Ticket) -> None:
+        ticket.returned_at = time.time()
+        is_cut_off = ticket.terms and not ticket.terms.limits.network
+        if is_cut_off and self.session.first_time(f"background {ticket.agent_id}"):
+            self._tell(ticket, wording.in_background(ticket.command))
+
     def _close_after_run(self, ticket: Ticket, exit_code: int | None) -> None:
         self._close(ticket)
         if not ticket.terms or exit_code is None:
@@ -192,8 +198,8 @@ class _Clerk(msgspec.Struct):
     def _tell_missing(self, ticket: Ticket, *, was_refused: bool) -> None:
         """The command left no run. If its shell found the ticket, it never ran at all."""
         if Runs(self.session, ticket.pool).take_unstarted() and not was_refused:
-            text = wording.not_started(ticket.command, "it was stopped while it started")
-            self.book.messages.append(Message(text, Audience.AGENT, ticket.agent_id))
+            cause = "it was stopped while it started"
+            self._tell(ticket, wording.not_started(ticket.command, cause))
         else:
             cause = wording.escaped(ticket.command, ticket.who, was_refused=was_refused)
             self._fall_back(ticket, cause)
@@ -219,14 +225,18 @@ class _Clerk(msgspec.Struct):
             shut = wording.what_was_shut(result.report, ticket.terms.table, self.context.locations)
             text = wording.after_run(command, result.report, shut if may_have_failed else "")
         if text:
-            self.book.messages.append(Message(text, Audience.AGENT, ticket.agent_id))
+            self._tell(ticket, text)
+
+    def _tell(self, ticket: Ticket, text: str, audience: Audience = Audience.AGENT) -> None:
+        self.book.messages.append(Message(text, audience, ticket.agent_id))
 
     def _fall_back(self, ticket: Ticket, cause: str) -> None:
         self.book.fault = cause
         text = wording.fallen_back(cause)
         self.book.messages.append(Message(text, Audience.USER))
-        for audience in (Audience.AGENT, Audience.PARENT) if ticket.agent_id else (Audience.AGENT,):
-            self.book.messages.append(Message(f"[remit] {text}", audience, ticket.agent_id))
+        self._tell(ticket, f"[remit] {text}")
+        if ticket.agent_id:
+            self._tell(ticket, f"[remit] {text}", Audience.PARENT)
 
 
 def _is_gone(process: int | None) -> bool:

@@ -3,7 +3,7 @@
 import re
 
 from remit.base.text import clip, printable, quoted
-from remit.guards.confinement.rule import Need
+from remit.guards.confinement.rule import Need, starts_jobs
 from remit.guards.origins import as_written
 from remit.model.locations import Locations
 from remit.model.roles import Role
@@ -27,10 +27,13 @@ def label(role: Role, is_confined: bool, attempt: int) -> str:
 
 
 def split_it(part: str, need: Need) -> str:
-    return (
+    advice = (
         f"It would run in the sandbox, but {quoted(part)} {_NEEDS[need]}. Split the command: run "
         "that in a call of its own, and pass data on through a file in the temp folder."
     )
+    if need is Need.TO_OUTLIVE:
+        advice += " If it is a server to test, start it with a plain `&` in the command that tests."
+    return advice
 
 
 def no_help(part: str, need: Need, hand_over: str) -> str:
@@ -49,8 +52,11 @@ def policy_table(role: Role) -> str:
 
 def after_run(command: str, report: RunReport, limits: str) -> str:
     """Empty if the sandbox made no difference that is known. `limits` may follow."""
+    jobs = "its background jobs ended with it" * starts_jobs(command)
     facts = [
-        printable(text).rstrip(".") + "." for text in (report.discarded, *report.notes) if text
+        printable(text).rstrip(".") + "."
+        for text in (report.discarded, *report.notes, jobs)
+        if text
     ]
     said = " ".join([*(fact[0].upper() + fact[1:] for fact in facts), limits]).strip()
     return said and clip(f"[remit] {quoted(command)} ran in a sandbox. {said}", 4000)
@@ -58,9 +64,10 @@ def after_run(command: str, report: RunReport, limits: str) -> str:
 
 def what_was_shut(report: RunReport, table: str, where: Locations) -> str:
     """All that could have made a command fail, each with the policy line that opens it."""
-    shut = []
-    if not report.network:
-        shut.append('the network and local services were closed (remote = "local")')
+    if report.network:
+        shut = ["the machine's Unix sockets were closed, so connect by TCP"]
+    else:
+        shut = ['the network and local services were closed (remote = "local")']
     if report.hidden:
         nearest = sorted(report.hidden, key=lambda path: not path.startswith(where.root + "/"))
         names = list(map(where.shown, nearest))
@@ -75,6 +82,13 @@ def what_was_shut(report: RunReport, table: str, where: Locations) -> str:
         "If it failed, that may be the sandbox's doing, and is then no regression: "
         f"{'; '.join(shut)}. In brackets is the line that the user can put under {table} to open "
         'each, and allow_commands = ["COMMAND *"] runs a command with no sandbox.'
+    )
+
+
+def in_background(command: str) -> str:
+    return (
+        f"[remit] {quoted(command)} runs in a sandbox with no network, so your other calls may not "
+        "reach a server that it starts. To test one, start it with `&` in the command that tests."
     )
 
 
