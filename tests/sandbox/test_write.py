@@ -196,3 +196,10 @@ def test_settings_that_appear_in_a_written_temp_folder_may_be_anyones_and_stay(m
     script = f"cd {elsewhere}; mkdir .claude; touch .claude/settings.json"
     assert machine.run(script, "--write", elsewhere).returncode == 0
     assert os.listdir(elsewhere / ".claude") == ["settings.json"]
+
+
+def test_a_secret_that_stays_behind_when_its_folder_is_moved_is_named(machine):
+    secret = machine.write("conf/.env", "A=1")
+    done = machine.run("mv conf moved", "--write", ".")
+    assert secret.read_text() == "A=1"
+    assert "discarded: conf/.env" in done.stderr

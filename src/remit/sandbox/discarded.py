@@ -66,6 +66,8 @@ def _topmost(
     """The topmost changed paths, but for those that last."""
 
     def only_leads_on(change: Change) -> bool:
+        if not change.inside:  # a removed folder is still there if it holds a secret
+            return is_folder(change.outside) and is_copied_back(change, overlay, plan)
         is_there = is_folder(change.outside) or change.path in overlay.prepared
         return is_folder(change.inside) and (is_there or overlay.is_near_kept(change.path))
 
