@@ -20,6 +20,7 @@ from remit.guards.access.scratch import known_writes
 from remit.guards.confinement import readiness, rule, ticketing, wording
 from remit.guards.confinement.limits import limits_for
 from remit.guards.confinement.offer import offer_sandbox, prefix_for
+from remit.guards.confinement.rule import is_wanted_by
 from remit.guards.context import Context
 from remit.hosts.sandboxing import enclosing_sandbox
 from remit.model.events import Event, SessionStarted, ToolCall
@@ -28,7 +29,7 @@ from remit.model.verdicts import Confinement, Verdict
 from remit.sandbox import status
 from remit.sandbox.limits import Limits
 
-__all__ = ["offer_sandbox", "prefix_for"]
+__all__ = ["is_wanted_by", "offer_sandbox", "prefix_for"]
 
 
 def prepare_shells(event: Event, context: Context) -> None:
@@ -43,7 +44,7 @@ def confine(call: ToolCall, verdict: Verdict, context: Context) -> None:
     """Lets a command pass, if the sandbox answers all that is held against it."""
     denial = verdict.denial or next(iter(verdict.questions), None)
     role, command = verdict.caller, call.command
-    if not (denial and denial.effect and command) or _is_closed_to(role):
+    if not (denial and denial.effect and command) or rule.is_closed_to(role):
         return
     if not rule.is_answered(Objection(denial.rule, role, effect=denial.effect)):
         return
@@ -80,10 +81,6 @@ def keep_tickets(event: Event, verdict: Verdict, context: Context) -> None:
             verdict.notices.append(notice)
 
 
-def is_wanted_by(role: Role) -> bool:
-    return not _is_closed_to(role) and any(one.unproven == "sandbox" for one in role.limits)
-
-
 def is_on_for(role: Role, context: Context) -> bool:
     """Whether the role's unproven commands run confined."""
     return is_wanted_by(role) and not (readiness.why_off(context) or why_unheld(role, context))
@@ -93,10 +90,6 @@ def why_unheld(role: Role, context: Context) -> str | None:
     """Why this machine's sandbox cannot keep just what the role may write, as a clause."""
     root = context.locations.root
     return _cannot_hold(limits_for(role, context, root), root, context)
-
-
-def _is_closed_to(role: Role) -> bool:
-    return any(limit.unproven == "deny" for limit in role.limits)
 
 
 def _cannot_hold(limits: Limits, folder: str, context: Context) -> str | None:

@@ -19,14 +19,14 @@ _START = "import sys; sys.path += sys.argv[1:2]; from remit.cli.confined import 
 
 
 def match_mark(session: Session) -> Path:
-    """Made by the shell when it finds a ticket during a trial."""
+    """Made by the shell when it finds a ticket on an untested version of the client."""
     return Path(session.folder, "matched")
 
 
 def publish(
-    book: Book, session: Session, signature: Callable[[str], str], *, is_trial: bool
+    book: Book, session: Session, signature: Callable[[str], str], *, is_untested: bool
 ) -> None:
-    """`is_trial` is for a client on whose version the line has not been seen to match yet."""
+    """`is_untested` is for a client on whose version the line has not been seen to match yet."""
 
     def pattern(command: str) -> str:
         return f"*{shlex.quote(signature(command) + ' ')}*"
@@ -39,8 +39,8 @@ def publish(
         found = _touch(shlex.quote(Runs(session, pool).found) + "$$")
         branches.append(rf"{pattern(command)}) {found}; \exec {remit} run {_SHELL} {_SCRIPT};;")
     bare = dict.fromkeys(pattern(one.command) for one in book.tickets if not one.terms)
-    if bare and (book.confining or is_trial):
-        mark = _touch(shlex.quote(str(match_mark(session)))) if is_trial else ":"
+    if bare and (book.confining or is_untested):
+        mark = _touch(shlex.quote(str(match_mark(session)))) if is_untested else ":"
         branches.append(f"{'|'.join(bare)}) {mark};;")
     if book.confining:
         # A Remit that can no longer start never closes its tickets, and main must still work.

@@ -43,7 +43,7 @@ def offer(
 ) -> Offer | None:
     """The first line that `passes`. `start` is the `prefix`."""
     parts = _parts_to_wrap(role, command, steps)
-    plans = [parts] if parts else []
+    plans = [parts] if parts else []  # each lists the parts to wrap, or none for the whole line
     if not any(map(_may_start_a_sandbox, steps)):
         # Separate sandboxes share no files, but one round the whole line also swallows its
         # redirections, commits and fetches.

@@ -38,7 +38,7 @@ def offer_sandbox(call: ToolCall, verdict: Verdict, context: Context) -> None:
 
 def prefix_for(role: Role, context: Context) -> str | None:
     """What the role puts before a command at the project root. None if it has no sandbox."""
-    if not any(limit.unproven == "sandbox" for limit in role.limits) or no_sandbox(context):
+    if not rule.is_wanted_by(role) or no_sandbox(context):
         return None
     call = ToolCall(tool=context.host.traits.shell_tool, folder=context.locations.root)
     return Trial(role, call, context).prefix()
@@ -47,7 +47,7 @@ def prefix_for(role: Role, context: Context) -> str | None:
 def _offer(call: ToolCall, command: str, verdict: Verdict, context: Context) -> lines.Offer | str:
     """A line that the role may run, or else what to do without one."""
     role, steps = verdict.caller, verdict.steps
-    if any(limit.unproven == "deny" for limit in role.limits):
+    if rule.is_closed_to(role):
         return _without_sandbox(role, "Use plain reading commands")
     if cause := no_sandbox(context):
         obstacle = f"No sandbox works here ({cause}), so use plain reading commands"

@@ -51,6 +51,14 @@ class Parts(Struct):
     outside: str = ""
 
 
+def is_closed_to(role: Role) -> bool:
+    return any(limit.unproven == "deny" for limit in role.limits)
+
+
+def is_wanted_by(role: Role) -> bool:
+    return not is_closed_to(role) and any(one.unproven == "sandbox" for one in role.limits)
+
+
 def is_answered(objection: Objection) -> bool:
     """Whether the sandbox holds the role to the rule that made this objection."""
     match objection.rule, objection.effect:

@@ -153,8 +153,8 @@ class _Clerk(msgspec.Struct):
         if mark.exists():
             readiness.trust(host, host.version)
             mark.unlink()
-        is_trial = not readiness.is_trusted(host, host.version)
-        gate.publish(self.book, self.session, host.shells.signature, is_trial=is_trial)
+        is_untested = not readiness.is_trusted(host, host.version)
+        gate.publish(self.book, self.session, host.shells.signature, is_untested=is_untested)
 
     def _terms(self, call: ToolCall) -> Terms | None:
         role, confinement = self.verdict.caller, self.verdict.confinement
