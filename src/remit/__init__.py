@@ -1,3 +1,3 @@
 """One policy for what each Claude Code agent may change, is told and may cost."""
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
