@@ -97,14 +97,15 @@ def decide(event: Event, context: Context) -> Verdict:
         return Verdict(context.main_role(), notices=notices.about_unsupported_host(context))
     call_ids.match_end(event, context)
     confinement.prepare_shells(event, context)
-    if not context.is_off and context.policy.mode == "enforce":
+    is_off = context.is_off or settings.only_lingers(event, context)
+    if not is_off and context.policy.mode == "enforce":
         verdict = judge(event, context)
     else:
         managed = context.under(context.policy.switched_off())
         verdict = (
             judge(event, managed) if context.policy.managed else _empty_verdict(event, managed)
         )
-        if not context.is_off and not verdict.denial:
+        if not is_off and not verdict.denial:
             verdict.audited = judge(event, context)
     call_ids.note_start(event, verdict, context)
     confinement.keep_tickets(event, verdict, context)

@@ -53,9 +53,28 @@ def test_a_change_that_drops_the_hook_is_held_only_until_the_user_is_told(hooked
     assert not save(hooked, HOOKED) and save(hooked, settings)
 
 
+def test_on_a_branch_with_neither_hook_nor_policy_workers_go_on_and_the_user_is_told(hooked):
+    hooked.policy(LIMITED_MAIN)
+    assert not prompt(hooked)
+    (hooked.project / ".claude/remit.toml").unlink()
+    assert save(hooked, {})
+    assert not hooked.bash("touch a").denied
+    notice = prompt(hooked)
+    assert "Remit is off" in notice and "read-only" not in notice
+    assert not hooked.bash("touch a").denied
+    write(hooked.project / ".claude/settings.local.json", json.dumps(HOOKED))
+    assert hooked.bash("touch a").denied
+
+
+def test_a_held_change_keeps_the_policy_in_force(hooked):
+    hooked.policy('[subagents]\naccess = "read-only"\n')
+    assert save(hooked, {})
+    assert hooked.bash("touch a").denied and "held back" in prompt(hooked)
+
+
 def test_the_news_of_it_outlasts_a_cleared_session(hooked):
     assert save(hooked, {})
-    assert "switch Remit off" in hooked.event("SessionStart", MAIN, session_id="next").notice
+    assert "The settings changed" in hooked.event("SessionStart", MAIN, session_id="next").notice
 
 
 def test_no_alarm_is_raised_while_another_scope_has_the_hook_or_once_it_is_back(hooked):

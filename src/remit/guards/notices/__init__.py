@@ -51,7 +51,8 @@ def tell_of_lapses(event: Event, verdict: Verdict, context: Context) -> None:
         if isinstance(event, UserPrompted):  # a change of settings or policy can set these
             verdict.notices += filter(context.session.first_time, _switches(context))
         verdict.notices += settings.tell_of_change(event, context)
-        verdict.notices += vanished.tell_once(audience, context)
+        if not settings.only_lingers(event, context):
+            verdict.notices += vanished.tell_once(audience, context)
         if isinstance(event, SessionStarted) and not context.is_off:
             verdict.notices += _about_wiring(audience, context)
 

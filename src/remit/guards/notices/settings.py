@@ -19,6 +19,7 @@ from remit.model.verdicts import Verdict
 class _Loss(Struct):
     is_held: bool = False
     is_known: bool = False  # the user was told, or the hook is registered in a way that is not seen
+    was_withheld: bool = False  # so the client still has the settings from before
 
 
 def hold_change(event: SettingsChanged, verdict: Verdict, context: Context) -> None:
@@ -27,12 +28,22 @@ def hold_change(event: SettingsChanged, verdict: Verdict, context: Context) -> N
     finding = None if _is_uninstalled(context) else context.host.wiring.loss()
     with _note(event, context).editing() as loss:
         loss.is_known = loss.is_known and bool(finding)
-        loss.is_held = bool(finding) and not loss.is_known
+        loss.was_withheld = loss.is_held = bool(finding) and not loss.is_known
     if finding and loss.is_held:
         deed = "would switch Remit off, so it is held back"
         verdict.objection = Denial(
             rule="settings", part="A change of settings", deed=deed, advice=str(finding)
         )
+
+
+def only_lingers(event: Event, context: Context) -> bool:
+    """Whether the policy went with the hook, as on a branch without Remit.
+
+    The defaults would then make workers read-only, which nobody has asked for.
+    """
+    if context.policy.all_layers or not context.session or isinstance(event, SettingsChanged):
+        return False
+    return _note(event, context).read().was_withheld and bool(context.host.wiring.loss())
 
 
 def tell_of_change(event: Event, context: Context) -> list[str]:
@@ -44,8 +55,11 @@ def tell_of_change(event: Event, context: Context) -> list[str]:
         was_held, loss.is_held, loss.is_known = loss.is_held, False, bool(finding)
     if not (finding and was_held) or _is_uninstalled(context):
         return []
+    cause = printable(str(finding))
+    if only_lingers(event, context):
+        return [f"The settings changed and the policy is gone, so Remit is off. {cause}"]
     return [
-        f"The settings changed, and would switch Remit off. {printable(str(finding))} "
+        f"The settings changed, and would switch Remit off. {cause} "
         "The change is held back until the next one, or a new session."
     ]
 
