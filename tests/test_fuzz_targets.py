@@ -32,8 +32,9 @@ def test_a_target_accepts_its_first_seeds(make, guard, tmp_path):
         (messages.journal, b"[" * 5000),
         (messages.ticket_book, b"[" * 5000),
         (files.transcripts, rb'{"type": "cost-state", "modelUsage": "\ud800"}'),
+        (codex.codex_roles, b'prefix_rule(pattern=["git", [None]], decision="forbidden")'),
     ],
-    ids=["a list", "a deep entry", "a deep book", "half a character"],
+    ids=["a list", "a deep entry", "a deep book", "half a character", "a rule"],
 )
 def test_a_line_of_the_wrong_shape_spoils_nothing_else(make, line, tmp_path):
     make(tmp_path).check(line)

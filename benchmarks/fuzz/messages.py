@@ -199,7 +199,7 @@ def ticket_gate(folder):
             tickets=[_ticket(bare, is_confining=False), _ticket(confined, is_confining=True)]
         )
         with mock.patch.object(sys, "executable", "echo"):
-            gate.publish(book, session, signature, is_trial=False)
+            gate.publish(book, session, signature, is_untested=False)
         expected = ShellScript("true", "/cwd", closes_input=True)
         script.write_text(text := expected.running(confined, "/cwd", is_piped=False))
         assert read_script(text, confined) == expected

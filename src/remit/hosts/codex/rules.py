@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import product
 from pathlib import Path
 
+import msgspec
+
 from remit.model.commands import denies
 from remit.model.effects import Step
 
@@ -29,5 +31,5 @@ def _forbidden(file: Path) -> Iterator[tuple[str, ...]]:
         with suppress(KeyError, TypeError, ValueError):
             given = {keyword.arg: keyword.value for keyword in call.keywords}
             if ast.literal_eval(given["decision"]) == "forbidden":
-                words = ast.literal_eval(given["pattern"])
+                words = msgspec.convert(ast.literal_eval(given["pattern"]), list[str | list[str]])
                 yield from product(*([word] if isinstance(word, str) else word for word in words))
