@@ -46,14 +46,15 @@ def test_when_a_mod_overrules_denials_the_user_is_told_and_the_log_says_so(works
     assert "yes-man" in notice
 
 
-def test_the_user_sees_once_that_git_took_the_policy_and_the_hook_which_still_holds(workspace):
+def test_the_user_sees_once_that_git_took_the_policy_and_that_a_dropped_hook_is_held(workspace):
     def drop_hook(request):
+        workspace.write(".claude/remit.toml", '[subagents]\naccess = "read-only"\n')
         (workspace.project / LOCAL).unlink()
         wait_until(lambda: ("ConfigChange", "settings") in logged(workspace, "deny"))
         return spawn("scout")
 
     workspace.guard('[subagents]\naccess = "worker"\n')
-    main = [bash("git stash -u"), drop_hook, bash("ls")]
+    main = [bash("git stash -u"), bash("ls"), drop_hook, bash("ls")]
     scout = [write(workspace, "a")]
     result = workspace.run(main, {"scout": scout}, interactive=True, capture=())
     assert denied(result, "scout") == [True] and logged(workspace, "overruled") == []
