@@ -39,7 +39,7 @@ _DESTRUCTIVE = (
 _BUDGETS = {
     "spawns_per_prompt": "At most {} agents may start per prompt.",
     "spawns_per_session": "At most {} agents may start per session.",
-    "dollars_per_session": "All subagents together may spend ${:g} in this session.",
+    "dollars_per_session": "All subagents together may spend ${:.2f} in this session.",
 }
 
 _ASKED = {
@@ -75,7 +75,7 @@ def agent_brief(role: Role, setting: Setting) -> str:
     if role.max_calls is not None:
         lines.append(f"Report within {role.max_calls} tool calls.")
     if role.max_dollars is not None:
-        lines.append(f"Report before you have spent ${role.max_dollars:g}.")
+        lines.append(f"Report before you have spent ${role.max_dollars:.2f}.")
     if not all(one.write == ["**"] or one.writes_anywhere for one in role.limits):
         lines.append(
             "To suggest a change to a file that you may not change, make it with an editing tool, "

@@ -24,3 +24,10 @@ def sysctl(call: Call, arguments: Arguments) -> None:
     for word in arguments.operands:
         if word.value is None or "=" in word.value:
             call.unproven(word, "may change a kernel setting")
+
+
+def xxd(call: Call, arguments: Arguments) -> None:
+    """It reads `-seek=1` as `-seek`, and takes the next word. So an input can become the output."""
+    for option in arguments.options:
+        if option.word.value is None or "=" in option.word.value:
+            call.unproven(option.word, "may take the next word for its value")
