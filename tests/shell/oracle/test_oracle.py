@@ -43,6 +43,13 @@ def test_an_equals_sign_before_nothing_names_no_program(oracle):
     assert oracle.faults(['argv ="$a"']) == []
 
 
+def test_bash_does_not_split_a_word_that_ends_in_a_dollar_sign(oracle):
+    words = ("$(seq 2)$", "$a$", "$a$/", "$a$/$a", "$/$a", "{$a,b}$")
+    commands = [f"a='x y'; argv {word}" for word in words]
+    assert oracle.faults(commands) == []
+    assert all(map(oracle.foreseen, commands[:5]))
+
+
 def test_respelling_a_command_keeps_its_effects(oracle):
     assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
 

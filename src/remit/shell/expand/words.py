@@ -143,8 +143,16 @@ def _zsh_words(context: Context, pieces: list[Piece], span: Span) -> list[Word]:
 
 
 def _words(context: Context, pieces: list[Piece], span: Span, *, zsh: bool) -> list[Word]:
+    # bash may not split a word that goes on to a `$` which is only text, as in `$a$`.
+    if not zsh and any("$" in piece.bare_text for piece in pieces[1:]):
+        pieces = list(map(_unknown_unless_plain, pieces))
     fields = _split(context, tildes.with_home(context, pieces), span, zsh=zsh)
     return [_word(context, field, span) for field in fields]
+
+
+def _unknown_unless_plain(piece: Piece) -> Piece:
+    has_blanks = piece.may_split and not piece.value.has(Trait.PLAIN)
+    return Piece(piece.kind, UNKNOWN) if has_blanks else piece
 
 
 def _split(context: Context, pieces: list[Piece], span: Span, *, zsh: bool) -> list[list[Piece]]:
