@@ -17,6 +17,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import chdir, contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from remit import hook, launch
@@ -114,10 +115,12 @@ class _Resident:
         self._memory_limit = _peak_memory() + _MAX_GROWTH
         self._last_call = time.monotonic()
         self._environment: dict[bytes, bytes] = {}
+        self._pulse = _Pulse()
 
     def serve(self) -> None:
         self._listener.settimeout(_WATCH_SECONDS)
-        self._code.subscribe()
+        self._code.subscribe()  # first, as the thread must inherit its blocked signal
+        threading.Thread(target=self._pulse.beat, daemon=True).start()
         gc.enable()
         while self._is_wanted():
             os.chdir("/")  # so that it keeps no disk from being unmounted
@@ -149,7 +152,7 @@ class _Resident:
             request = read_at_most(stream, _MAX_REQUEST)
         data, scope, nonce, environment, folder, umask = marshal.loads(request)
         self._last_call = time.monotonic()
-        with _pulse(connection):
+        with self._pulse.to(connection):
             self._inherit(environment, folder, umask)
             answer = hook.respond_in_time(data, scope, Attempt(nonce))
         connection.sendall(answer.encode() + b"\0")
@@ -165,25 +168,30 @@ class _Resident:
         os.umask(umask)
 
 
-@contextmanager
-def _pulse(connection: socket.socket) -> Iterator[None]:
-    """Show the caller that a slow call is being worked on, and drop it if the caller has gone."""
-    done = threading.Event()
+class _Pulse:
+    """Shows the caller that a slow call is being worked on, and drops it if the caller has gone."""
 
-    def beat() -> None:
-        while not done.wait(_PULSE_SECONDS):
-            try:
-                connection.sendall(b".")
-            except OSError:
-                os._exit(0)
+    def __init__(self) -> None:
+        self._caller: socket.socket | None = None
+        self._lock = threading.Lock()  # so that no dot follows an answer
 
-    thread = threading.Thread(target=beat)
-    thread.start()
-    try:
-        yield
-    finally:
-        done.set()
-        thread.join()
+    @contextmanager
+    def to(self, caller: socket.socket) -> Iterator[None]:
+        self._caller = caller
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._caller = None
+
+    def beat(self) -> None:
+        with suppress(OSError):
+            while True:
+                time.sleep(_PULSE_SECONDS)
+                with self._lock:
+                    if self._caller:
+                        self._caller.sendall(b".")
+        os._exit(0)
 
 
 def _is_like_this_process(connection: socket.socket) -> bool:
@@ -194,9 +202,14 @@ def _is_like_this_process(connection: socket.socket) -> bool:
     credentials = connection.getsockopt(socket.SOL_SOCKET, socket.SO_PEERCRED, 12)
     process, user, _ = struct.unpack("iII", credentials)
     try:
-        return user == os.geteuid() and _confinement(process) == _confinement(os.getpid())
+        return user == os.geteuid() and _confinement(process) == _own_confinement()
     except OSError:
         return False
+
+
+@cache
+def _own_confinement() -> list[object]:
+    return _confinement(os.getpid())
 
 
 def _confinement(process: int) -> list[object]:
