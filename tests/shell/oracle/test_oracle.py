@@ -50,6 +50,11 @@ def test_bash_does_not_split_a_word_that_ends_in_a_dollar_sign(oracle):
     assert all(map(oracle.foreseen, commands[:5]))
 
 
+def test_bash_does_not_negate_the_failed_redirection_of_a_group(oracle):
+    command = "! { cd ..; } <missing && cd ~; argv a"
+    assert oracle.foreseen(command) and oracle.faults([command]) == []
+
+
 def test_respelling_a_command_keeps_its_effects(oracle):
     assert runner.respelling_faults(random.Random(1), oracle.root, 300) == []
 

@@ -10,7 +10,7 @@ from remit.shell.expand.state import AnalysisState
 from remit.shell.expand.values import UNKNOWN
 from remit.shell.expand.world import World
 from remit.shell.predict.printers import Printer, Printers
-from remit.shell.syntax.nodes import Chain, Command, Function, Joiner, Pipeline, Script
+from remit.shell.syntax.nodes import Chain, Command, Function, Joiner, Pipeline, Script, Simple
 from remit.shell.syntax.parser import parse
 
 _MAX_FEEDERS = 8  # in a longer pipeline, nothing is known of what flows through it
@@ -135,4 +135,6 @@ class Analysis(AnalysisState):
         self.is_piped = was_piped
         if feeders or pipeline.is_timed:  # only one of the two shells runs it in a subshell
             return either_way(self.merge(worlds, succeeded, failed))
+        if pipeline.is_negated and last.redirections and not isinstance(last, Simple):
+            return either_way(self.merge(succeeded, failed))  # in bash, `! { :; } <missing` fails
         return Outcome(failed, succeeded) if pipeline.is_negated else Outcome(succeeded, failed)
