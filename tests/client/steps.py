@@ -1,9 +1,18 @@
 """Turns and checks that the tests of the guard share."""
 
+import time
+
 from remit.probe import call
 
 DENIAL = "[remit: local hook]"
 NESTING = '[subagents]\naccess = "read-only"\n'  # the default preset lets no subagent spawn
+
+
+def wait_until(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.2)
 
 
 def write(workspace, name):

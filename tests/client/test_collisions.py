@@ -1,7 +1,7 @@
 """Claims, isolation and taking back one's own change, around the real client."""
 
 from remit.probe import bash, spawn
-from tests.client.steps import define, denied, write
+from tests.client.steps import define, denied, wait_until, write
 from tests.client.test_changes import edit, once, read
 
 POLICY = """
@@ -86,6 +86,14 @@ def test_an_isolated_agent_and_the_others_keep_out_of_each_others_checkouts(work
     def in_apart(command):
         return lambda _: bash(command.format(apart()))
 
+    def take_over(_):
+        """A scripted model answers before the client has stored the task, as no real one does."""
+        stored = "projects/*/*/subagents/*.jsonl"
+        wait_until(
+            lambda: any("Go on in" in one.read_text() for one in workspace.config.glob(stored))
+        )
+        return bash(f"echo x > {apart()}/more")
+
     workspace.write(workspace.home / "escapes", f"echo x > kept; echo x > {project}/escaped")
     workspace.write(workspace.home / "intrudes", "echo x > mine; rm .claude/worktrees/agent-*/kept")
     scripts = {
@@ -101,7 +109,7 @@ def test_an_isolated_agent_and_the_others_keep_out_of_each_others_checkouts(work
             bash("cd .claude/worktrees/handed && echo x >> README.md && git commit -am Handed"),
         ],
         "script": [bash(f"sh {workspace.home}/intrudes")],
-        "heir": [in_apart("echo x > {}/more")],
+        "heir": [take_over],
     }
 
     def hand_over(_):

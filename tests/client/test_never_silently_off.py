@@ -2,12 +2,11 @@
 
 import json
 import sys
-import time
 
 import pytest
 
 from remit.probe import bash, call, spawn
-from tests.client.steps import denied, made, write
+from tests.client.steps import denied, made, wait_until, write
 from tests.client.test_switches import VERBOSE, notices
 from tests.release1.test_hook_entries import settings_of
 
@@ -22,13 +21,6 @@ def shown(result):
 def logged(workspace, verdict):
     lines = workspace.remit("log", "--json", "--verdict", verdict).stdout.splitlines()
     return [(entry["tool"], entry["rule"]) for entry in map(json.loads, lines)]
-
-
-def wait_until(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.2)
 
 
 def test_when_a_mod_overrules_denials_the_user_is_told_and_the_log_says_so(workspace):
