@@ -47,6 +47,7 @@ class Role(Struct, eq=False):
     """Most fields are the policy's keys. Their defaults make a role that is free to do anything."""
 
     name: str | None  # the agent type: empty when it is unknown, and None for main
+    alias: str = ""  # what a policy that was written for another host calls the type
     access: str = "full"
     declared: bool = False  # `access` came from the agent's definition
     write: list[str] = field(default_factory=ANYWHERE.copy)

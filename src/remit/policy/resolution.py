@@ -90,7 +90,7 @@ class Policy(Struct, frozen=True, eq=False):
         alias: str = "",
     ) -> Role:
         def resolve(layers: list[Layer], default_access: str) -> Role:
-            role = Role(name, access=default_access)
+            role = Role(name, alias=alias, access=default_access)
             for layer in layers:
                 _apply_file(role, layer.tables(name, keeps_own_tier, alias))
             _expand_access(role, can_edit)

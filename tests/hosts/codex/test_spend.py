@@ -117,3 +117,9 @@ def test_the_explorer_takes_the_table_of_explore_and_then_its_own(codex):
     assert codex.spawn(agent_type="explorer")["updatedInput"]["model"] == "gpt-6-luna"
     codex.policy('[agent.explorer]\ndefault_model = "sonnet"\n' + policy)
     assert codex.spawn(agent_type="explorer")["updatedInput"]["model"] == "gpt-6.1-sol"
+
+
+def test_a_role_that_may_start_explore_may_start_the_explorer(codex):
+    codex.policy('[main]\nspawn = ["Explore"]\nheadless = "enforce"\n')
+    assert not codex.spawn(agent_type="explorer")
+    assert codex.spawn(agent_type="worker")["permissionDecision"] == "deny"

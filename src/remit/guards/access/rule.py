@@ -60,9 +60,11 @@ def foremost(found: Iterable[Objection]) -> Objection | None:
 
 
 def may_spawn(role: Role, agent_type: str, agent_role: Callable[[str], Role]) -> bool:
+    child = agent_role(agent_type)
     if role.spawn is None:
-        return agent_role(agent_type).level <= role.level
-    return any(star_matches(normal_name(glob), normal_name(agent_type)) for glob in role.spawn)
+        return child.level <= role.level
+    names = {normal_name(agent_type), normal_name(child.alias or agent_type)}
+    return any(star_matches(normal_name(glob), name) for glob in role.spawn for name in names)
 
 
 def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> Iterator[Objection]:
