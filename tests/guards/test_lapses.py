@@ -1,9 +1,11 @@
 """A dropped hook, a policy that is gone, an overruled denial: each is told once, and only then."""
 
 import json
+from pathlib import Path
 
 import pytest
 
+from remit.base import folders
 from remit.hosts.claude.setup.registration import expected_entries
 from remit.hosts.common.entries import with_entries
 from remit.ledger import project as ledger
@@ -154,3 +156,11 @@ def test_a_denial_that_held_is_not_taken_for_overruled(guard):
     assert guard.event("PreToolUse", **call).denied
     guard.event("PostToolBatch", tool_calls=[call | {"tool_response": "Interrupted by user"}])
     assert overruled() == [] and not prompt(guard)
+
+
+def test_notes_that_cannot_be_read_block_no_reading_where_there_is_no_policy(guard):
+    projects = Path(folders.state(), "projects")
+    projects.parent.mkdir(parents=True, exist_ok=True)
+    projects.symlink_to(projects)
+    assert not guard.bash("ls").denied
+    assert guard.bash("touch a").denied

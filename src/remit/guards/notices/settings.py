@@ -4,6 +4,8 @@ The host shows no notice at that event, and afterwards there is no hook to give 
 is held back until the user has been told, and from then on the settings are theirs again.
 """
 
+from contextlib import suppress
+
 from msgspec import Struct
 
 from remit.base.text import printable
@@ -43,7 +45,9 @@ def only_lingers(event: Event, context: Context) -> bool:
     """
     if context.policy.all_layers or not context.session or isinstance(event, SettingsChanged):
         return False
-    return _note(event, context).read().was_withheld and bool(context.host.wiring.loss())
+    with suppress(OSError):  # the defaults then hold
+        return _note(event, context).read().was_withheld and bool(context.host.wiring.loss())
+    return False
 
 
 def tell_of_change(event: Event, context: Context) -> list[str]:
