@@ -21,7 +21,7 @@ def locked(path: str, longest_hold: float = USUAL_HOLD_SECONDS) -> Iterator[int]
     folders.make_private(os.path.dirname(path))
     descriptor, started = os.open(path, os.O_RDWR | os.O_CREAT, 0o600), time.monotonic()
     try:
-        while not _try_to_lock(descriptor):
+        while not try_to_lock(descriptor):
             held = abs(time.time() - os.fstat(descriptor).st_mtime)
             if held > longest_hold and time.monotonic() - started > _LEAST_WAIT_SECONDS:
                 raise TimeoutError(f"another process does not let go of {path}")
@@ -32,7 +32,7 @@ def locked(path: str, longest_hold: float = USUAL_HOLD_SECONDS) -> Iterator[int]
         os.close(descriptor)
 
 
-def _try_to_lock(descriptor: int) -> bool:
+def try_to_lock(descriptor: int) -> bool:
     try:
         os.lockf(descriptor, os.F_TLOCK, 0)
     except (BlockingIOError, PermissionError):

@@ -10,6 +10,7 @@ from typing import Annotated
 import msgspec
 
 from remit.base import folders
+from remit.base.locks import try_to_lock
 from remit.base.text import clip
 from remit.hosts.protocol import Host
 from remit.ledger.summary import REASON_LIMIT, SUMMARY_LIMIT, summarise
@@ -141,14 +142,9 @@ def _append(line: bytes) -> bool:
 def _lock(file: int) -> None:
     """Wait briefly. A suspended hook must not stall the rest, and one append is atomic anyway."""
     deadline = time.monotonic() + _LOCK_SECONDS
-    while time.monotonic() < deadline:
-        try:
-            os.lockf(file, os.F_TLOCK, 0)
-            return
-        except (BlockingIOError, PermissionError):
+    with suppress(OSError):  # this file system has no locks
+        while time.monotonic() < deadline and not try_to_lock(file):
             time.sleep(0.002)
-        except OSError:
-            return  # this file system has no locks
 
 
 def _is_full_or_old(status: os.stat_result) -> bool:

@@ -40,14 +40,15 @@ class Protected(Struct, dict=True):
     by_name: Mapping[str, tuple[str, ...]]
 
     @cached_property
-    def _spellings(self) -> set[str]:
+    def spellings(self) -> set[str]:
+        """Each path as it is written, and where it leads."""
         return {*self.paths, *paths.resolve_all(self.paths)}
 
     def covers(self, path: str) -> bool:
         folded = path.casefold()
         return (
             _is_gits(folded.split("/"))
-            or any(paths.is_within(protected.casefold(), folded) for protected in self._spellings)
+            or any(paths.is_within(protected.casefold(), folded) for protected in self.spellings)
             or 0 in self._names_left(folded)
         )
 
@@ -71,7 +72,7 @@ class Protected(Struct, dict=True):
         """A protected path that a change to the whole folder, or to those names in it, reaches."""
         folded = folder.casefold()
         patterns = self.by_name.get(os.path.basename(folded), ())
-        for protected in sorted({*self._spellings, *existing(folder, patterns)}):
+        for protected in sorted({*self.spellings, *existing(folder, patterns)}):
             names = paths.names_below(folded, protected.casefold())
             if names is None or not os.path.lexists(protected):
                 continue
@@ -88,7 +89,7 @@ class Protected(Struct, dict=True):
         names = folded.split("/")
         pairs = [
             (below, f"*/{rest}")
-            for folder, star, rest in (path.casefold().partition("/*/") for path in self._spellings)
+            for folder, star, rest in (path.casefold().partition("/*/") for path in self.spellings)
             if star and (below := paths.names_below(folder, folded)) is not None
         ]
         for at, name in enumerate(names):

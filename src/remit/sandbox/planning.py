@@ -103,7 +103,7 @@ def _outline(
         caches=[os.path.realpath(path) for path in caches if os.path.isdir(path)],
         inputs=[path for path in wanted if os.path.exists(path)],
         protected=protected,
-        protected_paths=sorted({*protected.paths, *map(os.path.realpath, protected.paths)}),
+        protected_paths=sorted(protected.spellings),
     )
 
 

@@ -56,7 +56,7 @@ def why_landlock_cannot_write(
     writes: Iterable[str], protected: Protected, git_folders: Iterable[str] = ()
 ) -> str | None:
     """A clause about the first of these real paths that cannot be kept. None if all can."""
-    held = [*protected.paths, *map(os.path.realpath, protected.paths), *git_folders]
+    held = [*protected.spellings, *git_folders]
     for path in writes:
         holds_some = protected.has_place_below(path) or any(is_within(path, one) for one in held)
         if os.path.isdir(path) and holds_some:

@@ -1,7 +1,6 @@
 """Answering the access rule's questions from the disk."""
 
 import os
-from functools import cached_property
 from itertools import product
 
 from remit.base import paths, repository
@@ -14,7 +13,6 @@ from remit.hosts.sandboxing import surroundings
 from remit.model.effects import EntersSandbox, Read, Step, Unproven, Write
 from remit.model.events import Event, Identity
 from remit.model.names import normal_name
-from remit.model.protected import Protected
 from remit.model.roles import Role
 from remit.sandbox.survey import PROJECT_ENTRIES, Survey
 
@@ -46,13 +44,13 @@ class DiskFacts:
             return None
         spellings = paths.spellings(write.path, follows_link=write.follows_link)
         for path in spellings:
-            if self._protected.covers(path):
+            if self._context.protected.covers(path):
                 return path
         places = [path.removesuffix("/*") for path in spellings if may_link(step, write)]
         place = next(filter(None, (self._put_at(one, step, steps) for one in places)), None)
         if not (write.tree or place) or _spares_protected(step, spellings[-1]):
             return None
-        return place or self._protected.found_below(spellings[-1], write.only_named)
+        return place or self._context.protected.found_below(spellings[-1], write.only_named)
 
     def is_git_data(self, write: Write) -> bool:
         """Objects, refs and the index: changing them by hand can do whatever git can."""
@@ -121,15 +119,13 @@ class DiskFacts:
     def host_rule_against(self, step: Step) -> str | None:
         return self._context.host.rule_against(step)
 
-    @cached_property
-    def _protected(self) -> Protected:
-        return self._context.protected
-
     def _put_at(self, place: str, step: Step, steps: list[Step]) -> str | None:
         """What is protected among all that the step may leave there."""
-        if not self._protected.has_place_below(place):
+        if not self._context.protected.has_place_below(place):
             return None
-        found = [self._protected.brought_by(tree, place) for tree in _copied_trees(step, steps)]
+        found = [
+            self._context.protected.brought_by(tree, place) for tree in _copied_trees(step, steps)
+        ]
         return next(filter(None, found), None) if found else place
 
     def _secrets(self, role: Role) -> paths.PathRules:

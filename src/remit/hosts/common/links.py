@@ -1,10 +1,7 @@
 """The links by which a folder of agents takes in files from elsewhere."""
 
-from pathlib import Path
+from remit.base import folders
 
 
 def links_in(folder: str) -> list[str]:
-    try:
-        return [str(entry) for entry in Path(folder).iterdir() if entry.is_symlink()]
-    except OSError:
-        return []
+    return [entry.path for entry in folders.entries(folder) if entry.is_symlink()]
