@@ -119,9 +119,9 @@ class Transcripts(Protocol):
         """Whether the agent has used a tool, other than to report."""
         return True
 
-    def last_task(self, event: Event) -> str:
-        """The id of the message that last woke a teammate in its own session. Empty if unknown."""
-        return ""
+    def last_woken(self, event: Event) -> float:
+        """When a message last gave work to a teammate in its own session. Zero if unknown."""
+        return 0
 
     def replies(self, path: str, offset: int) -> Iterator[tuple[int, str, Reply | None]]:
         """Each whole row past the offset: where it ends, and the id and reply that it holds.

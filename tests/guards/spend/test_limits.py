@@ -2,6 +2,7 @@ import json
 import subprocess
 import sys
 import time
+from datetime import UTC, datetime
 from pathlib import Path
 
 import pytest
@@ -104,11 +105,10 @@ def test_each_run_has_its_own_calls_and_dollars(guard, end):
     assert agent.call().silent
 
 
-def test_a_teammate_in_tmux_is_metered_begins_a_run_with_each_message_and_meets_no_backstop(
-    guard, monkeypatch
-):
+@pytest.fixture
+def call_after(guard, monkeypatch):
+    """A call by a teammate in tmux, once these rows have reached its transcript."""
     monkeypatch.setattr("remit.hosts.claude.callers._is_tmux_teammate", lambda _: True)
-    guard.policy('[subagents]\nmax_dollars = 0.15\nmax_model = "sonnet"')
     transcript = write(guard.project / "own.jsonl")
 
     def call_after(*rows):
@@ -116,12 +116,32 @@ def test_a_teammate_in_tmux_is_metered_begins_a_run_with_each_message_and_meets_
             file.writelines(json.dumps(row) + "\n" for row in rows)
         return guard.tool("Glob", {}, MAIN, transcript_path=str(transcript))
 
-    def message(id):
-        return {"uuid": id, "message": {"content": "<teammate-message teammate_id='lead'>Go."}}
+    return call_after
 
-    assert not call_after(message("first")).denied
+
+def message():
+    content = "<teammate-message teammate_id='lead'>Go."
+    return {"timestamp": datetime.now(UTC).isoformat(), "message": {"content": content}}
+
+
+def test_a_teammate_in_tmux_is_metered_begins_a_run_with_each_message_and_meets_no_backstop(
+    guard, call_after
+):
+    guard.policy('[subagents]\nmax_dollars = 0.15\nmax_model = "sonnet"')
+    assert not call_after(message()).denied
     assert "$0.20 of its $0.15" in call_after(reply(model="m"), reply(model="m")).reason
-    assert not call_after(message("second")).denied
+    assert not call_after(message()).denied
+
+
+def test_a_message_that_reaches_the_transcript_after_the_first_call_begins_no_second_run(
+    guard, call_after
+):
+    guard.policy("[subagents]\nmax_calls = 1")
+    first = message()
+    assert not call_after().denied
+    assert call_after(first).denied
+    assert not call_after(message()).denied
+    assert call_after().denied
 
 
 def test_only_whole_new_rows_of_the_agents_own_are_counted(guard):

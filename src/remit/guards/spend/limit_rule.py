@@ -32,7 +32,7 @@ class Run(Struct, omit_defaults=True):
     told_at: int | None = None  # how many requests its transcript had when it was told to report
     ignored: list[str] = []  # a call of each request that has been answered since
     hears_requests: bool = False  # the host has told of an answered request
-    task: str = ""  # the message that began it, for an agent whose start is no event
+    began: float = 0  # the time of its first call, for an agent whose start is no event
 
     def restart(self, dollars_before: float) -> None:
         self.calls, self.recent, self.warned = 0, [], []

@@ -1,6 +1,7 @@
 """Limits in calls and dollars. One that cannot be measured lets the call pass, and says so."""
 
 import os
+import time
 
 from remit.base.errors import RemitError
 from remit.base.text import printable, quoted
@@ -25,12 +26,9 @@ def hold_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
     if not (session and has_limit) or role.is_main or call.is_reporting:
         return
     reading = _dollars(call, verdict, context)
-    # No event tells that a teammate with a session of its own has been given more work.
-    task = "" if call.caller.id else context.host.transcripts.last_task(call)
     with _run(session, call).editing() as run:
-        if task and task != run.task:
-            run.task = task
-            run.restart(reading.dollars if reading else 0)
+        if not call.caller.id:
+            _restart_if_woken(call, run, reading, context)
         _hold(call, run, reading, verdict, context)
 
 
@@ -68,6 +66,17 @@ def end_run(event: AgentFinished, verdict: Verdict, context: Context) -> None:
         _dollars(event, verdict, context)  # keeps its meter running until its last rows are in
     else:
         start_run(event, verdict, context)
+
+
+def _restart_if_woken(call: ToolCall, run: Run, reading: Reading | None, context: Context) -> None:
+    """No event tells that a teammate with a session of its own has been given more work.
+
+    Its transcript does, but late: the message that began this run may only just have reached it.
+    """
+    woken = context.host.transcripts.last_woken(call)
+    if not run.began or woken > run.began:
+        run.restart(reading.dollars if reading else 0)
+        run.began = max(time.time(), woken)
 
 
 def _hold(

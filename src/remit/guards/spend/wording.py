@@ -75,4 +75,4 @@ def _state(limit: Limit) -> str:
     if limit.rule == "max_calls":
         return f"{min(limit.used + 1, limit.most):.0f} of its {limit.most:.0f} tool calls are used"
     whose = "its" if limit.rule == "max_dollars" else "all subagents'"
-    return f"${limit.used:.2f} of {whose} ${limit.most:g} is spent"
+    return f"${limit.used:.2f} of {whose} ${limit.most:.2f} is spent"

@@ -4,6 +4,7 @@ import glob
 import os
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import datetime
 
 from remit.hosts.claude.events import REPORTING, TEAMMATE_MESSAGE
 from remit.hosts.claude.past.replies import as_reply
@@ -28,13 +29,15 @@ class LiveTranscripts:
         calls = (block for block in blocks if block.get("type") == "tool_use")
         return any(call.get("name") not in REPORTING for call in calls)
 
-    def last_task(self, event: Event) -> str:
-        tasks = [
-            text(row, "uuid")
+    def last_woken(self, event: Event) -> float:
+        times = [
+            text(row, "timestamp")
             for row in rows(caller_transcript(event), TEAMMATE_MESSAGE.encode(), TAIL_BYTES)
             if TEAMMATE_MESSAGE in text(table(row, "message"), "content")
         ]
-        return tasks[-1] if tasks else ""
+        with suppress(IndexError, ValueError):
+            return datetime.fromisoformat(times[-1]).timestamp()
+        return 0
 
     def replies(self, path: str, offset: int) -> Iterator[tuple[int, str, Reply | None]]:
         if not os.path.isfile(path) or os.path.getsize(path) <= offset:
