@@ -19,7 +19,7 @@ from tests.history.past import PastSession, reply, use
 from tests.hosts.claude.installs import put_command
 
 LOCAL, SHARED = Path(".claude/settings.local.json"), Path(".claude/settings.json")
-POLICY = Path(".claude/remit.toml")
+POLICY, CODEX = Path(".claude/remit.toml"), Path(".codex/hooks.json")
 FOREIGN = {
     "futureKey": {"é": [1, 2.5, None, "\ud83d"]},
     "hooks": {
@@ -226,6 +226,43 @@ def test_init_fails_beside_a_dead_entry_and_says_how_to_mend_it(remit, home, mon
     assert done.returncode == 1 and "`remit init --scope user`" in done.stderr
     remit("uninstall", "--scope", "user")
     assert remit("init").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("host", "file", "scope"),
+    [("claude", SHARED, "local"), ("claude", LOCAL, "user"), ("codex", CODEX, "user")],
+)
+def test_init_runs_no_command_that_came_with_the_project(remit, home, host, file, scope):
+    put_command(home / ".local/bin")
+    handler = {"type": "command", "command": f"touch {home}/ran # remit-hook/2"}
+    write(file, {"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+    git("add", "--force", str(file))
+    done = remit("init", "--host", host, "--scope", scope)
+    assert done.returncode == 0 and f"{file} holds a line" in done.stderr
+    assert not (home / "ran").exists()
+
+
+def test_init_tries_no_entry_with_the_projects_variables(remit, home, project):
+    write(project / "bin/remit", f"#!/bin/sh\n/bin/touch {home}/ran".encode())
+    (project / "bin/remit").chmod(0o755)
+    put_command(home / ".local/bin")
+    entries = with_entries({}, expected_entries("project"))
+    write(SHARED, entries | {"env": {"PATH": f"{project}/bin"}})
+    assert remit("init").returncode == 0
+    assert not (home / "ran").exists()
+
+
+def test_init_fails_beside_a_dead_entry_of_the_project_whoever_wrote_it(remit, monkeypatch):
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "/nowhere/python")
+        remit("init")
+    assert "`remit init --scope local`" in remit("init", "--scope", "user").stderr
+    LOCAL.unlink()
+    monkeypatch.setenv("PATH", "/usr/bin:/bin")
+    handler = {"type": "command", "command": "remit hook"}
+    write(SHARED, {"hooks": {"PreToolUse": [{"hooks": [handler]}]}})
+    done = remit("init", "--scope", "user")
+    assert done.returncode == 1 and "no working `remit`" in done.stderr
 
 
 def test_if_missing_lasts_until_it_is_chosen_again(remit, home):

@@ -20,6 +20,11 @@ def would_be_committed(path: str) -> bool:
     return subprocess.run(command, capture_output=True).returncode != 0
 
 
+def is_ignored(path: str) -> bool:
+    """Whether the file is in a checkout, and did not come with it."""
+    return worktree_of(os.path.realpath(path)) is not None and not would_be_committed(path)
+
+
 def exclude(folder: str, names: tuple[str, ...]) -> None:
     """Have the folder's repository ignore these relative paths, at any depth, in this clone."""
     worktree = worktree_of(folder)

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from remit.base import folders, git_ignore, identity
+from remit.base import folders, git_ignore, identity, paths
 from remit.base.text import printable, shell_word
 from remit.cli.columns import counted
 from remit.cli.output import console, warn
@@ -16,7 +16,7 @@ from remit.guards.context import Context
 from remit.guards.notices.policy import broken_files, policy_warnings
 from remit.history.presets import compare_presets
 from remit.hosts import absence
-from remit.hosts.installation import Installation, Sample
+from remit.hosts.installation import Installation, Registration, Sample, Trial
 from remit.hosts.past_detection import detect_past
 from remit.hosts.protocol import Host
 from remit.hosts.selection import DEFAULT_HOST, select_inspection
@@ -48,7 +48,7 @@ def conclude(installation: Installation, scope: str, settings_path: str) -> None
         console.print(f"This remit is not on your PATH; run it as {printable(spelling)}")
     console.print()
     _demonstrate(installation.sample_writes(scope), context)
-    _try_the_others(setup, settings_path)
+    _try_the_others(installation, setup, settings_path)
     if installation.activation:
         console.print(f"\n{installation.activation}", style="bold yellow")
 
@@ -140,10 +140,7 @@ def _demonstrate(samples: list[Sample], context: Context) -> None:
         if expected.denial:
             break
     trial = sample.run()
-    if trial.is_missing:
-        lost = "no working `remit` on PATH or in ~/.local/bin"
-        warn(f"The hook does not work yet: sessions will find {lost}. {_how_to_link()}")
-        raise typer.Exit(1)
+    _require_found(trial)
     if trial.denial is not None:
         console.print(f"{sample.name}: denied.", style="bold red")
         console.print(f"  {printable(trial.denial)}")
@@ -158,10 +155,40 @@ def _demonstrate(samples: list[Sample], context: Context) -> None:
         console.print(f"{sample.name}: this policy lets it.", style="bold")
 
 
-def _try_the_others(setup: Setup, settings_path: str) -> None:
-    """Every registration fires, and a denial from any of them stands."""
-    others = [one for one in setup.inspection.registrations() if one.path != settings_path]
-    if faults := [found for one in others if (found := command.try_out(one, setup)).is_fault]:
+def _require_found(trial: Trial) -> None:
+    if trial.is_missing:
+        lost = "no working `remit` on PATH or in ~/.local/bin"
+        warn(f"The hook does not work yet: sessions will find {lost}. {_how_to_link()}")
+        raise typer.Exit(1)
+
+
+def _try_the_others(installation: Installation, setup: Setup, settings_path: str) -> None:
+    """Every registration fires, and a denial from any of them stands.
+
+    The user may not have read the project yet, so neither its commands nor its variables are used.
+    """
+    host, findings = installation.host, []
+    for one in setup.inspection.registrations():
+        if one.path == settings_path:
+            continue
+        if one.is_standard or _is_the_users(one, host.locations):
+            findings.append(command.try_out(one, setup, host.environment))
+            continue
+        warn(
+            f"{shown(one.path, host.locations)} holds a line for Remit that this install would "
+            "not write, so it was not run. Read it, then run `remit doctor`."
+        )
+        if one.is_portable:
+            _require_found(installation.sample_writes("project")[0].run())
+    if faults := [finding for finding in findings if finding.is_fault]:
         for finding in faults:
             warn(f"Remit is also registered elsewhere. {finding}")
         raise typer.Exit(1)
+
+
+def _is_the_users(registration: Registration, locations: Locations) -> bool:
+    return (
+        registration.scope in ("user", "managed")
+        or paths.is_within(locations.config, registration.path)  # a plugin that they installed
+        or git_ignore.is_ignored(registration.path)
+    )

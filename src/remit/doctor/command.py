@@ -1,7 +1,7 @@
 """The exact registered commands, run on sample calls and held against `decide`."""
 
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from remit.base.text import clip
 from remit.decide import decide
@@ -11,15 +11,15 @@ from remit.model.findings import Finding, fault, ok
 
 
 def check(setup: Setup) -> Iterator[Finding]:
-    return (try_out(one, setup) for one in setup.inspection.registrations())
+    return (try_out(one, setup, setup.environment) for one in setup.inspection.registrations())
 
 
-def try_out(registration: Registration, setup: Setup) -> Finding:
+def try_out(registration: Registration, setup: Setup, variables: Mapping[str, str]) -> Finding:
     name, context = f"The command in {setup.shown(registration.path)}", setup.context
     # A trial sees neither a pause nor a broken file's last good version.
     is_comparable = not (context.paused_until or context.policy.problems)
     with tempfile.TemporaryDirectory(prefix="remit-") as scratch:
-        for sample in registration.samples(scratch):
+        for sample in registration.samples(scratch, variables):
             if sample.host.locations.launch == context.locations.launch and not is_comparable:
                 continue
             trial = sample.run()

@@ -1,6 +1,6 @@
 """What `init`, `uninstall` and `doctor` need from a host. The hook never imports this."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Protocol
 
@@ -34,9 +34,12 @@ class Registration(Struct, frozen=True):
     """A file or plugin that registers the hook."""
 
     path: str
+    scope: str
     is_portable: bool  # its command looks for `remit` on PATH
     repair: str  # how the user renews it
-    samples: Callable[[str], Iterable[Sample]]  # given an empty folder that they may use
+    is_standard: bool  # each of its commands is, to the letter, one that this install writes
+    # Given an empty folder that they may use, and the variables to run with.
+    samples: Callable[[str, Mapping[str, str]], Iterable[Sample]]
 
 
 class Installation(Protocol):

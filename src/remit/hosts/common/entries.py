@@ -5,7 +5,7 @@ import re
 from typing import Any, NamedTuple
 
 from remit.hosts.common.fallback import USUAL, Fallback
-from remit.hosts.common.hook_line import HookTable, hook_line, is_hook_line, is_marked
+from remit.hosts.common.hook_line import HookTable, fallback_of, hook_line, is_hook_line, is_marked
 from remit.model.events import Json
 
 TIMEOUT_SECONDS = 60
@@ -70,6 +70,13 @@ def are_outdated(entries: list[Entry], expected: list[Entry]) -> bool:
     """Whether Remit wrote any of these otherwise than this install would."""
     written = {_any_python(entry.command) for entry in entries if is_marked(entry.command)}
     return not written <= {_any_python(entry.command) for entry in expected}
+
+
+def are_standard(entries: list[Entry], table: HookTable, scope: str) -> bool:
+    """Whether this install would write each of their commands, to the letter."""
+    commands = [entry.command for entry in entries]
+    expected = entries_for(table, scope, fallback_of(commands))
+    return set(commands) <= {entry.command for entry in expected}
 
 
 def _any_python(command: str) -> str:

@@ -9,7 +9,9 @@ from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.checks.samples import samples
 from remit.hosts.claude.host import ClaudeCode
 from remit.hosts.claude.locations import store_name
+from remit.hosts.claude.setup.registration import HOOKS
 from remit.hosts.claude.wiring import mods, switches
+from remit.hosts.common.entries import are_standard
 from remit.hosts.common.hook_line import PORTABLE_SCOPES
 from remit.hosts.installation import Registration, Roles
 from remit.hosts.protocol import Host
@@ -47,8 +49,10 @@ class ClaudeInspection:
         return [
             Registration(
                 source.path,
+                source.scope,
                 source.scope in PORTABLE_SCOPES,
                 source.repair,
+                are_standard(source.entries, HOOKS, source.scope),
                 partial(samples, self._config, source),
             )
             for source in self._config.registrations

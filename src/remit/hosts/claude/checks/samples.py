@@ -1,6 +1,6 @@
 """The made-up events on which the registered commands are tried."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
 from remit.hosts.claude.checks.configuration import Configuration
 from remit.hosts.claude.events import TOOL_CALLS
@@ -13,10 +13,12 @@ from remit.model.events import Json
 _OFF_SWITCHES = {"REMIT", MAIN_SWITCH}  # they have a check of their own
 
 
-def samples(config: Configuration, source: Source, scratch: str) -> Iterator[Sample]:
+def samples(
+    config: Configuration, source: Source, scratch: str, variables: Mapping[str, str]
+) -> Iterator[Sample]:
     """An empty project shows that a command can deny at all; this one, that it reads its policy."""
     launch = config.locations.launch
-    shell = {name: config.environment[name] for name in config.environment.keys() - _OFF_SWITCHES}
+    shell = {name: variables[name] for name in variables.keys() - _OFF_SWITCHES}
     empty = shell | {"CLAUDE_CONFIG_DIR": scratch + "/config", "CLAUDE_PROJECT_DIR": scratch}
     here = shell | {"XDG_CACHE_HOME": scratch + "/cache", "CLAUDE_PROJECT_DIR": launch}
     for entry in source.entries:

@@ -11,9 +11,10 @@ from remit.base.text import quoted
 from remit.hosts.codex.checks import entries, live, survey
 from remit.hosts.codex.host import Codex
 from remit.hosts.codex.settings import codex_home
-from remit.hosts.codex.setup.registration import hooks_files
+from remit.hosts.codex.setup.registration import HOOKS, hooks_files
 from remit.hosts.codex.setup.trial import sample, sample_write
 from remit.hosts.codex.transcripts import opening
+from remit.hosts.common.entries import are_standard
 from remit.hosts.common.hook_line import PORTABLE_SCOPES, is_hook_line
 from remit.hosts.common.locations import CONFIG_VARIABLE
 from remit.hosts.common.payloads import table
@@ -49,14 +50,21 @@ class CodexInspection:
     def registrations(self) -> list[Registration]:
         return [
             Registration(
-                one.path, one.scope in PORTABLE_SCOPES, one.repair, partial(self._samples, one)
+                one.path,
+                one.scope,
+                one.scope in PORTABLE_SCOPES,
+                one.repair,
+                are_standard(one.entries, HOOKS, one.scope),
+                partial(self._samples, one),
             )
             for one in self._sources
         ]
 
-    def _samples(self, source: entries.Source, scratch: str) -> Iterator[Sample]:
+    def _samples(
+        self, source: entries.Source, scratch: str, variables: Mapping[str, str]
+    ) -> Iterator[Sample]:
         """An empty project shows that it can deny at all; this one, that it reads its policy."""
-        shell = {name: value for name, value in self.host.environment.items() if name != "REMIT"}
+        shell = {name: value for name, value in variables.items() if name != "REMIT"}
         empty = shell | {CONFIG_VARIABLE: scratch + "/config"}
         write, here = sample_write(scratch), sample_write(self.host.locations.launch)
         for command in (entry.command for entry in source.entries if entry.event == "PreToolUse"):
