@@ -5,8 +5,7 @@ import tempfile
 from contextlib import suppress
 from itertools import zip_longest
 
-from remit.base import repository
-from remit.guards.changes import git
+from remit.base import git, repository
 from remit.guards.changes.merging import ConflictError, File, load, merge
 from remit.ledger.changes.record import Agent, ChangedFile
 from remit.ledger.changes.store import Store

@@ -52,6 +52,8 @@ class Write(Effect):
     makes_folder: bool = False  # and does nothing else
     is_worktree: bool = False  # git makes or removes one there, which answers to `git` instead
     manner: Manner = Manner.REPLACES
+    source: str | None = None  # the path whose copy is put there
+    merges: bool = False  # and what the source does not hold stays as it is
 
 
 class Replays(Write, kw_only=True):

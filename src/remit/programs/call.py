@@ -115,6 +115,8 @@ class Call(Struct, eq=False):
         only_named: str | None = None,
         makes_folder: bool = False,
         manner: Manner = Manner.REPLACES,
+        source: str | None = None,
+        merges: bool = False,
         advice: str = "",
     ) -> None:
         if word.matches == (PIPE,):
@@ -127,7 +129,8 @@ class Call(Struct, eq=False):
         for path in [self.locate(path) for path in paths] or [None]:
             for glob in globs:
                 write = effects.Write(path, tree, glob, follows_link, makes_folder, advice=advice)
-                write.manner = manner
+                write.manner, write.merges = manner, merges
+                write.source = self.locate(source) if source and word.value else None
                 self._add(write, word)
 
     def changes_git(

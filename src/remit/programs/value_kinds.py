@@ -1,6 +1,7 @@
 """The effects of each kind of value that a table can give an option or an operand."""
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from remit.model.effects import Manner
 from remit.programs.call import Call, RunMode
@@ -22,6 +23,8 @@ class _PathUse(Struct):
     makes_folder: bool = False
     manner: Manner = Manner.REPLACES
     not_files: tuple[str, ...] = ()  # values that name a stream
+    source: str | None = None
+    merges: bool = False
 
 
 _PATH_USES = {
@@ -60,6 +63,14 @@ def report(call: Call, kind: Kind | Choices, word: Word, *, tree: bool = False) 
             _report_path(call, _PATH_USES[_AS_TREE[kind] if tree else kind], word)
 
 
+def report_copy(
+    call: Call, kind: Kind, source: Word, target: Word, *, tree: bool, merges: bool = False
+) -> None:
+    """Report a write that puts what the source holds at the target."""
+    use = _PATH_USES[_AS_TREE[kind] if tree else kind]
+    _report_path(call, replace(use, source=source.value, merges=merges), target)
+
+
 def accepts(kind: Kind | Choices, word: Word) -> bool:
     """Only numbers and choices limit what the value may be."""
     start = word.known_start.removeprefix("=")  # some programs take `-o=json`
@@ -87,6 +98,8 @@ def _report_path(call: Call, use: _PathUse, word: Word) -> None:
                 follows_link=use.follows_link,
                 makes_folder=use.makes_folder,
                 manner=use.manner,
+                source=use.source,
+                merges=use.merges,
             )
 
 

@@ -191,6 +191,39 @@ def test_a_hosts_folder_is_judged_by_what_it_holds_and_what_is_put_there(guard, 
         assert guard.bash(command).denied, command
 
 
+def test_a_copy_that_merges_is_judged_by_the_entries_that_it_brings(guard, project):
+    guard.policy(WORKERS)
+    for path in (".github/hooks/a", "plain/.github/workflows/a", "armed/.github/agents/a"):
+        write(project / path)
+    write(project / "repo/.git/refs/heads/main")
+    write(project / "hooks/b")
+    for command in ("cp -a plain/. .", "rsync -a plain/ .", "rsync -a plain/.github/ .github"):
+        assert guard.bash(command).silent, command
+    for command in (
+        "cp -a armed/. .", "cp -a repo/. .", "rsync -a armed/.github/ .github/",
+        "rsync -a --delete plain/.github/ .github", "rsync -a hooks new/.github",
+        "rsync -a host:a/ new/.github", "rsync -aR hooks/ new/.github",
+        "cp -r repo/.git/. .git/", "tar xf a.tar -C .git",
+    ):  # fmt: skip
+        assert guard.bash(command).denied, command
+    assert "in the temp folder" in guard.bash("tar xf a.tar -C .github").reason
+
+
+def test_git_may_restore_a_hosts_folder_in_which_it_tracks_nothing_protected(guard, project):
+    guard.policy(WORKERS + 'git = "full"')
+    write(project / ".github/workflows/a")
+    write(project / "b/.github/hooks/a")
+    history = "git init -q; git add .; git -c user.name=a -c user.email=a@b commit -qm a"
+    subprocess.run(["sh", "-ec", f"{history}; git rm -qr b"], cwd=project, check=True)
+    for command in ("git restore .github", "git checkout HEAD -- .github/"):
+        assert guard.bash(command).silent, command
+    for command in (
+        "git checkout HEAD -- b/.github", "git restore -s other .github",
+        "git reset other -- .github && git restore .github",
+    ):  # fmt: skip
+        assert guard.bash(command).denied, command
+
+
 def test_no_restricted_role_plants_a_mod_but_a_worker_may_write_skills(guard, project):
     guard.policy(WORKERS + 'write = ["//**"]')
     write(project / ".claude/skills/plugin/.claude-plugin/plugin.json", "{}")

@@ -5,8 +5,8 @@ import time
 
 import pytest
 
+from remit.base import git
 from remit.guards import changes
-from remit.guards.changes import git
 from remit.guards.changes.watch import open_calls
 from remit.ledger.changes import store
 from remit.ledger.session import Session

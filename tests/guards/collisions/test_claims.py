@@ -45,6 +45,26 @@ def test_work_that_keeps_the_change_passes(crew):
     )  # fmt: skip
 
 
+def test_a_copy_into_a_folder_meets_only_the_claims_on_what_it_brings(crew):
+    crew.allow("full")
+    crew.shell(
+        "mkdir -p other/src same/src linked; touch other/src/d.txt same/src/c.txt linked/alias;"
+        "ln -s c.txt src/alias"
+    )
+    crew.expect(
+        "second", PASSES,
+        "cp -r other/src .", "cp -a other/. .", "cp -r other/* .", "cp -rT other/src src",
+        "rsync -a other/src/ src", "rsync -a other/src .",
+    )  # fmt: skip
+    crew.expect(
+        "second", "claim",
+        "cp -r same/src .", "rsync -a same/ .", "rsync -a --delete other/src/ src",
+        "rsync -a --del other/src/ src", "rsync -a host:app/ src", "cp -r linked/. src",
+        "cp -r absent/. src", "make && cp -r other/src .", "git switch x; cp -r other/src .",
+        "touch other/src/c.txt; cp -r other/src .", "while :; do cp -r other/src .; make; done",
+    )  # fmt: skip
+
+
 def test_a_targeted_edit_passes_and_is_told_once(crew):
     given = {"file_path": str(crew.project / "src/c.txt"), "old_string": "a", "new_string": "b"}
     first, again = (crew.tries("second", given, "Edit") for _ in range(2))

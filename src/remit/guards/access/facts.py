@@ -1,16 +1,15 @@
 """Answering the access rule's questions from the disk."""
 
 import os
-from itertools import product
 
-from remit.base import paths, repository
-from remit.guards.access import writes
+from remit.base import git, paths, repository
+from remit.guards.access import copies, writes
 from remit.guards.access.links import may_link
 from remit.guards.access.scratch import is_temporary, scratch_for
 from remit.guards.context import Context
 from remit.hosts.detection import host_of_sandbox
 from remit.hosts.sandboxing import surroundings
-from remit.model.effects import EntersSandbox, Read, Step, Unproven, Write
+from remit.model.effects import EntersSandbox, Step, TakesBack, Write
 from remit.model.events import Event, Identity
 from remit.model.names import normal_name
 from remit.model.roles import Role
@@ -42,15 +41,19 @@ class DiskFacts:
     def protected_path(self, write: Write, step: Step, steps: list[Step]) -> str | None:
         if write.path is None or self._is_repair(write):
             return None
-        spellings = paths.spellings(write.path, follows_link=write.follows_link)
-        for path in spellings:
-            if self._context.protected.covers(path):
+        puts_files = may_link(step, write)
+        for one in copies.landings(write, step, steps):
+            spellings = paths.spellings(one.path or "/", follows_link=one.follows_link)
+            for path in spellings:
+                if self._context.protected.covers(path.removesuffix("/*")):
+                    return path
+            places = [path.removesuffix("/*") for path in spellings if puts_files]
+            place = next(filter(None, (self._put_at(at, one, step, steps) for at in places)), None)
+            if not (one.tree or place) or _spares_protected(step, spellings[-1]):
+                continue
+            if path := place or self._context.protected.found_below(spellings[-1], one.only_named):
                 return path
-        places = [path.removesuffix("/*") for path in spellings if may_link(step, write)]
-        place = next(filter(None, (self._put_at(one, step, steps) for one in places)), None)
-        if not (write.tree or place) or _spares_protected(step, spellings[-1]):
-            return None
-        return place or self._context.protected.found_below(spellings[-1], write.only_named)
+        return None
 
     def is_git_data(self, write: Write) -> bool:
         """Objects, refs and the index: changing them by hand can do whatever git can."""
@@ -119,14 +122,19 @@ class DiskFacts:
     def host_rule_against(self, step: Step) -> str | None:
         return self._context.host.rule_against(step)
 
-    def _put_at(self, place: str, step: Step, steps: list[Step]) -> str | None:
-        """What is protected among all that the step may leave there."""
-        if not self._context.protected.has_place_below(place):
+    def _put_at(self, place: str, write: Write, step: Step, steps: list[Step]) -> str | None:
+        """What is protected among all that the write may leave there."""
+        protected = self._context.protected
+        if not protected.has_place_below(place):
             return None
-        found = [
-            self._context.protected.brought_by(tree, place) for tree in _copied_trees(step, steps)
-        ]
-        return next(filter(None, found), None) if found else place
+        if source := copies.known_source(write, step, steps):
+            return protected.brought_by(source, place)
+        if copies.runs_as_seen(step, steps) and (files := _restored_files(step, place)):
+            risky = (
+                one for one in files if protected.covers(one) or protected.has_place_below(one)
+            )
+            return next(risky, None)
+        return place
 
     def _secrets(self, role: Role) -> paths.PathRules:
         return paths.PathRules(role.secrets, self._where.root, self._where.home, forbidding=True)
@@ -143,23 +151,15 @@ class DiskFacts:
         return paths.resolve(write.path) in map(os.path.realpath, broken)
 
 
-def _copied_trees(step: Step, steps: list[Step]) -> list[str]:
-    """What a step copies or moves. Empty unless the disk shows all of that as it will be then."""
-    if step.words[:1] not in (["cp"], ["mv"]) or None in step.words:
-        return []
-    trees = [effect.path for effect in step.effects if isinstance(effect, Read)]
-    others = [other for other in steps if other is not step]
-    written = [
-        os.path.realpath((effect.path or "/").removesuffix("/*"))
-        for other in others
-        for effect in other.all_effects
-        if isinstance(effect, Write)
-    ]
-    may_change = any(other.has(Unproven) for other in others) or any(
-        paths.is_within(tree, path) or paths.is_within(path, tree)
-        for tree, path in product(map(os.path.realpath, trees), written)
-    )
-    return [] if may_change else trees
+def _restored_files(step: Step, place: str) -> list[str] | None:
+    """All that git can put there, if the step restores named paths from the index or HEAD."""
+    undo = next((one for one in step.effects if isinstance(one, TakesBack) and one.paths), None)
+    worktree = repository.worktree_of(place)
+    if not (undo and worktree and undo.checkout == worktree.top):
+        return None
+    reader = git.as_configured(worktree, GIT_LITERAL_PATHSPECS="1")
+    listed = reader.run("ls-files", "-z", "--with-tree=HEAD", "--", place, worst_status=128)
+    return [f"{worktree.top}/{name}" for name in git.names(listed)] or None
 
 
 def _spares_protected(step: Step, folder: str) -> bool:

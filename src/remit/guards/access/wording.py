@@ -177,6 +177,12 @@ def _next_step(objection: Objection, hand_over: str, where: Locations, scratch: 
             return "Do the work yourself, or say in your report which agent main should start."
         case "deny_commands", _ if None in words:
             return f"Spell out each word, so that it can be ruled out, or {hand_over}."
+        case "protected", Write(str(path)) if path.endswith("/*") and "*" not in str(
+            objection.entry
+        ):
+            return (
+                f"Put the files in the temp folder, and copy them in a second call, or {hand_over}."
+            )
         case "protected", Write(tree=True):
             return f"Start from a narrower folder, or {hand_over}."
         case "write", _ if role.is_main and {"--ours", "--theirs"} & set(words):

@@ -14,9 +14,9 @@ from pathlib import Path
 
 from msgspec import Struct
 
+from remit.base import git
 from remit.base.files import replace_file
 from remit.base.repository import Worktree, ancestors
-from remit.guards.changes import git
 from remit.ledger.changes.store import LARGEST_FILE, Store, Version, same, stamp_of, status_of
 from remit.ledger.notes import Note
 from remit.ledger.session import Session, file_name

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from remit.guards.changes import git
+from remit.base import git
 from remit.ledger.changes.store import LINK, Store, Version, blob_name
 
 Value = TypeVar("Value")

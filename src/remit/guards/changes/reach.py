@@ -6,10 +6,9 @@ from functools import cached_property
 
 from msgspec import Struct
 
-from remit.base import paths, repository
+from remit.base import git, paths, repository
 from remit.base.secrets import SECRET_PATHS
 from remit.guards.access.scratch import is_temporary
-from remit.guards.changes import git
 from remit.guards.context import Context
 from remit.model import effects
 from remit.model.effects import Step

@@ -11,8 +11,7 @@ from contextlib import contextmanager
 
 from msgspec import Struct, field
 
-from remit.base import paths, repository
-from remit.guards.changes import git
+from remit.base import git, paths, repository
 from remit.guards.changes.checkout import LOOK_SECONDS, Checkout, Findings
 from remit.guards.changes.reach import Reach, checkout_of
 from remit.ledger.changes import journal

@@ -8,11 +8,10 @@ from functools import cached_property
 from msgspec import Struct
 from msgspec.structs import replace
 
-from remit.base import globs, paths, repository
+from remit.base import git, globs, paths, repository
 from remit.base.paths import PathRules
 from remit.guards import access
 from remit.guards.access.scratch import scratch_for
-from remit.guards.changes import git
 from remit.guards.collisions import family, wording
 from remit.guards.collisions.targets import Target, targets
 from remit.guards.context import Context

@@ -2,10 +2,9 @@
 
 import os
 
-from remit.base import paths, repository
+from remit.base import git, paths, repository
 from remit.base.repository import Worktree
 from remit.guards import access
-from remit.guards.changes import git
 from remit.guards.collisions.isolation import Bounds
 from remit.guards.context import Context
 from remit.ledger.changes import journal

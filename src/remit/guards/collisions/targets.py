@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from remit.base import globs, paths
+from remit.guards.access.copies import landings
 from remit.model.effects import Git, Manner, Step, Write
 
 
@@ -30,7 +31,8 @@ def targets(steps: list[Step]) -> Iterator[Target]:
     for step in steps:
         for effect in step.all_effects:
             if isinstance(effect, Write) and effect.path:
-                yield _target(step, effect, effect.path)
+                for write in landings(effect, step, steps):
+                    yield _target(step, write, write.path or "/")
             for tree in effect.stashed if isinstance(effect, Git) else ():
                 yield _target(step, Write(tree, tree=True, manner=Manner.REPLACES_TRACKED), tree)
 

@@ -6,7 +6,7 @@ from remit.programs import platform
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
 from remit.programs.entries import Kind
-from remit.programs.value_kinds import report
+from remit.programs.value_kinds import report, report_copy
 from remit.programs.words import Found, Word, expand_globs, literal, unknown
 
 
@@ -19,7 +19,7 @@ def cp(call: Call, arguments: Arguments) -> None:
         if arguments.has("-l"):
             _report_hard_link(call, source, tree=tree)
         for target in targets:
-            report(call, Kind.WRITE, target, tree=tree)
+            report_copy(call, Kind.WRITE, source, target, tree=tree, merges=tree)
 
 
 def mv(call: Call, arguments: Arguments) -> None:
@@ -28,7 +28,7 @@ def mv(call: Call, arguments: Arguments) -> None:
         # It counts as a read, since a secret is no longer known by its new name.
         report(call, Kind.READ, source, tree=tree)
         for path in (source, *targets):
-            report(call, Kind.REMOVE, path, tree=tree)
+            report_copy(call, Kind.REMOVE, source, path, tree=tree)
 
 
 def ln(call: Call, arguments: Arguments) -> None:

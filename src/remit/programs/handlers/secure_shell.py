@@ -5,8 +5,8 @@ import os
 from remit.programs.arguments import Arguments
 from remit.programs.call import Call
 from remit.programs.entries import Kind
-from remit.programs.value_kinds import report
-from remit.programs.words import Word, expand_globs, literal
+from remit.programs.value_kinds import report, report_copy
+from remit.programs.words import Word, expand_globs, literal, unknown
 
 # Others, such as ProxyCommand, can start a local program or name a file to write.
 _PLAIN_SETTINGS = (
@@ -37,7 +37,13 @@ def copy(call: Call, arguments: Arguments) -> None:
         if not _is_remote(source):
             report(call, Kind.READ_TREE, source)
         if not _is_remote(destination):
-            report(call, Kind.WRITE_TREE, _target(call, source, destination))
+            target = _target(call, source, destination)
+            # Under a new name, or from elsewhere, it is not known what the target will hold.
+            is_placed = target is not destination or source.text.endswith(("/", "/."))
+            is_known = is_placed and arguments.name == "rsync" and not _is_remote(source)
+            merges = not arguments.has("--delete", "--delete-after", "--delete-excluded")
+            copied = source if is_known else unknown(source)
+            report_copy(call, Kind.WRITE, copied, target, tree=True, merges=merges)
 
 
 def _judge_settings(call: Call, arguments: Arguments) -> None:
