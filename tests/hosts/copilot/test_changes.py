@@ -52,3 +52,15 @@ def test_a_proposed_edit_keeps_the_files_line_ends(copilot, remit):
     copilot.event("SubagentStop")
     assert remit("apply", copilot.payload("SubagentStop")["agent_id"]).returncode == 0
     assert file.read_bytes() == b"c\r\nd\r\n"
+
+
+def test_the_note_on_a_nested_agent_goes_with_the_old_sessions(copilot, monkeypatch):
+    def notes():
+        return [*copilot.home.rglob("nested-agent*")]
+
+    copilot.event("SubagentStart", "task")
+    copilot.event("SessionStart", MAIN)
+    assert notes()
+    monkeypatch.setattr("remit.ledger.session.KEPT_DAYS", -1)
+    copilot.event("SessionStart", MAIN)
+    assert not notes()

@@ -45,4 +45,6 @@ def _noted(agent_id: str) -> tuple[str, str]:
 
 
 def _note_of(agent_id: str) -> str:
-    return f"{folders.cache()}/nested-agents-1/{digest(agent_id.encode(errors='replace')).hex()}"
+    """To the client an agent is a session too. In a session's folder, the note goes when old."""
+    name = digest(agent_id.encode(errors="replace")).hex()
+    return f"{folders.state()}/sessions/{name}/nested-agent-1"
