@@ -5,10 +5,11 @@ from importlib.util import find_spec
 
 import pytest
 
-from benchmarks.fuzz import codex, commands, files, messages
+from benchmarks.fuzz import codex, commands, copilot, files, messages
 from tests.shell import fixture
 
-TARGETS = [target for module in (commands, files, messages, codex) for target in module.TARGETS]
+MODULES = (commands, files, messages, codex, copilot)
+TARGETS = [target for module in MODULES for target in module.TARGETS]
 
 
 @pytest.mark.parametrize("make", TARGETS)
@@ -33,8 +34,9 @@ def test_a_target_accepts_its_first_seeds(make, guard, tmp_path):
         (messages.ticket_book, b"[" * 5000),
         (files.transcripts, rb'{"type": "cost-state", "modelUsage": "\ud800"}'),
         (codex.codex_roles, b'prefix_rule(pattern=["git", [None]], decision="forbidden")'),
+        (codex.codex_transcripts, b"[" * 5000),
     ],
-    ids=["a list", "a deep entry", "a deep book", "half a character", "a rule"],
+    ids=["a list", "a deep entry", "a deep book", "half a character", "a rule", "a deep opening"],
 )
 def test_a_line_of_the_wrong_shape_spoils_nothing_else(make, line, tmp_path):
     make(tmp_path).check(line)

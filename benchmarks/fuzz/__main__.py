@@ -19,10 +19,10 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["remit"]):
-    from benchmarks.fuzz import codex, commands, files, messages
+    from benchmarks.fuzz import codex, commands, copilot, files, messages
     from remit.guards import faults
 
-MODULES = (commands, files, messages, codex)
+MODULES = (commands, files, messages, codex, copilot)
 TARGETS = {target.__name__: target for module in MODULES for target in module.TARGETS}
 ODD_VALUES = [None, True, 0, -1, 1.5, 10**30, "", "\0", "\ud800", "a" * 300, [], [[]], {}, {"": 1}]
 SLOW_SECONDS = 2  # of CPU time, for one input

@@ -3,15 +3,21 @@
 import os
 import shutil
 import subprocess
+from contextlib import chdir
 from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.fuzz.messages import hook_target
-from benchmarks.fuzz.target import DATA, Target, as_windows_saves, text_of
+from benchmarks.fuzz.target import DATA, Target, as_windows_saves, json_lines, text_of
 from remit.hosts.codex.roles import Roles
 from remit.hosts.codex.rules import rule_against
+from remit.hosts.codex.transcripts import Transcripts, own_effort
 from remit.hosts.common.patches import edits_of, effects_of
 from remit.model.effects import Step, Write
+from remit.model.events import AgentFinished, Caller
+from remit.model.tiers import EFFORTS
+from tests.guarding import Guard
+from tests.hosts.codex.conftest import Codex
 from tests.shell import fixture
 
 _FILES = {"a": b"one\ntwo\n\nthree\n", "b": b"one\n  two"}
@@ -101,4 +107,40 @@ def codex_payloads(folder):
     return hook_target(folder, [path.read_text() for path in payloads], REMIT_HOOK_HOST="codex")
 
 
-TARGETS = [codex_patches, codex_patches_applied, codex_roles, codex_payloads]
+def codex_transcripts(folder):
+    """Whatever precedes the sound rows, they are read, and a spawn gets an effort that exists."""
+    guard, path = Guard(folder), folder / "rollout-fuzz.jsonl"
+    guard.policy('[main]\naccess = "read-only"\n[subagents]\ndefault_model = "haiku"')
+    codex, transcripts = Codex(guard), Transcripts()
+    event = AgentFinished("", False, payload={"transcript_path": str(path)}, caller=Caller(id="a"))
+
+    def row(kind, **payload):
+        return {"type": kind, "payload": payload}
+
+    def item(kind, call_id, **rest):
+        return row("response_item", type=kind, call_id=call_id, **rest)
+
+    last = json_lines(
+        row("turn_context", effort="low"),
+        item("function_call", "last"),
+        item("function_call_output", "last", output="Unknown model"),
+    )
+
+    def check(data):
+        path.write_bytes(data)
+        with chdir(folder):
+            effort = codex.spawn(transcript=str(path))["updatedInput"].get("reasoning_effort")
+        assert effort in EFFORTS
+        path.write_bytes(data + b"\n" + last.encode())
+        assert transcripts.of("a", event).parent != ""
+        assert own_effort(event) == "low"
+        assert transcripts.shows_work(event) and "last" in transcripts.failed_calls(event)
+
+    source = {"subagent": {"thread_spawn": {"parent_thread_id": "p", "depth": 1}}}
+    starts = [{"originator": "codex-tui", "source": source}, {"originator": "codex_exec"}]
+    rest = [row("turn_context", effort="ultra"), item("function_call_output", "c", output="{}")]
+    seeds = [json_lines(row("session_meta", **start), *rest) for start in starts]
+    return Target(check, seeds, f"\\ud800 \\u0000 minimal {'[' * 60}", is_json=True)
+
+
+TARGETS = [codex_patches, codex_patches_applied, codex_roles, codex_payloads, codex_transcripts]

@@ -58,13 +58,6 @@ def claude_payloads(folder):
     return hook_target(folder, [path.read_text() for path in sorted(DATA.glob("payloads/*.json"))])
 
 
-def copilot_payloads(folder):
-    """The answer is JSON or nothing, and never a plain `allow`."""
-    text = (DATA.parent / "hosts/copilot/payloads.jsonl").read_text()
-    payloads = text.replace("/mnt/project", str(folder)).splitlines()
-    return hook_target(folder, payloads, COPILOT_CLI="1", COPILOT_PROJECT_DIR=str(folder))
-
-
 def journal(folder):
     """Whatever the file holds, an entry that is added to it is read."""
     changes = Record(Session("fuzz"))
@@ -213,7 +206,6 @@ def ticket_gate(folder):
 
 TARGETS = [
     claude_payloads,
-    copilot_payloads,
     journal,
     decision_log,
     resident_messages,

@@ -35,7 +35,7 @@ class Transcripts(protocol.Transcripts, protocol.Placements):
 
 def opening(transcript: str) -> Json:
     """The first row of a transcript, which says who started its agent and how."""
-    with suppress(OSError, ValueError), open(transcript, "rb") as file:
+    with suppress(OSError, ValueError, RecursionError), open(transcript, "rb") as file:
         return table(json.loads(file.readline(TAIL_BYTES)), "payload")
     return {}
 
