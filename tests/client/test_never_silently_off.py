@@ -8,6 +8,7 @@ import pytest
 from remit.probe import bash, call, spawn
 from tests.client.steps import denied, made, wait_until, write
 from tests.client.test_switches import VERBOSE, notices
+from tests.hosts.claude.installs import put_command
 from tests.release1.test_hook_entries import settings_of
 
 LOCAL = ".claude/settings.local.json"
@@ -52,6 +53,23 @@ def test_the_user_sees_once_that_git_took_the_policy_and_that_a_dropped_hook_is_
     assert denied(result, "scout") == [True] and logged(workspace, "overruled") == []
     assert ".claude/remit.toml is gone" in result.screen
     assert "would switch Remit off" in result.screen
+
+
+def test_on_a_branch_with_neither_hook_nor_policy_remit_stands_aside_and_says_so(workspace):
+    def switch_branch(request):
+        workspace.command("git", "switch", "main", check=True)
+        wait_until(lambda: ("ConfigChange", "settings") in logged(workspace, "deny"))
+        return spawn("after")
+
+    put_command(workspace.home / ".local/bin")
+    workspace.command("git", "switch", "-c", "guarded", check=True)
+    workspace.guard('[subagents]\naccess = "read-only"\n', "--scope", "project")
+    workspace.command("git", "add", ".claude", check=True)
+    workspace.command("git", "commit", "-m", "Add Remit", check=True)
+    scripts = {name: [write(workspace, name)] for name in ("before", "after")}
+    result = workspace.run([spawn("before"), switch_branch], scripts, arguments=VERBOSE)
+    assert made(workspace) == {"after"}
+    assert sum("the policy is gone, so Remit is off" in line for line in shown(result)) == 1
 
 
 def test_old_entries_are_pointed_out_once_and_renewed_and_an_uninstall_is_quiet(workspace):
