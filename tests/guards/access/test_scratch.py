@@ -69,6 +69,13 @@ def test_a_reader_changes_nothing_that_it_did_not_make(guard, temp, project, com
     assert guard.bash(command.format(temp), "reviewer").denied
 
 
+def test_a_copy_that_is_changed_and_tested_in_one_call_is_only_unproven(guard, temp):
+    change = f"cp -r src {temp}/new && sed -i s/a/b/ {temp}/new/a.py"
+    assert "two calls" in guard.bash(change, "reviewer").reason
+    reason = guard.bash(f"{change} && pytest {temp}/new", "reviewer").reason
+    assert "`pytest" in reason and "two calls" not in reason
+
+
 def test_another_reader_is_told_where_to_go_and_a_worker_passes(guard, temp):
     carry_out(guard, f"echo a > {temp}/a")
     assert f"a new name directly in {temp}" in guard.bash(f"rm {temp}/a", "critic").reason

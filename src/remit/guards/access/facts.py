@@ -51,8 +51,8 @@ class DiskFacts:
             place = next(filter(None, (self._put_at(at, one, step, steps) for at in places)), None)
             if not (one.tree or place) or _spares_protected(step, spellings[-1]):
                 continue
-            if path := place or self._context.protected.found_below(spellings[-1], one.only_named):
-                return path
+            if found := place or self._context.protected.found_below(spellings[-1], one.only_named):
+                return found
         return None
 
     def is_git_data(self, write: Write) -> bool:

@@ -74,6 +74,7 @@ def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> I
             yield Objection("deny_tools", role, entry=pattern)
     tool_is_allowed = any(_names_tool(pattern, call) for pattern in role.allow_tools)
     kept: list[Write] = []  # the `--write` paths of the latest `remit run`
+    is_unproven = False
     for step in steps:
         if objection := _against_command(role, step, facts):
             yield objection
@@ -88,8 +89,9 @@ def objections(role: Role, call: ToolCall, steps: list[Step], facts: Facts) -> I
         found += [(effect, tool_is_allowed or is_allowed) for effect in step.effects]
         for effect, is_waived in found:
             if objection := _against_effect(role, step, steps, effect, is_waived, facts):
+                is_unproven |= objection.rule == "unproven"
                 yield objection
-    if role.level == 0:
+    if role.level == 0 and not is_unproven:  # else it is confined whole, links and all
         yield from _writes_through_new_links(role, steps, facts)
 
 
