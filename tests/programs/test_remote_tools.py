@@ -69,6 +69,8 @@ def test_running_unproven_programs_does_not_open_the_remote(command):
         "docker run x push",
         "terraform plan",
         "make",
+        "az bicep build -f main.bicep",
+        "gcloud beta emulators firestore start",
     ],
 )
 def test_ordinary_builds_are_only_unproven(command):

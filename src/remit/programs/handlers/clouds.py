@@ -32,6 +32,7 @@ _AWS_SMALL_DELETIONS = ("delete-item", "delete-message", "delete-message-batch",
 _AZ_READING = _READING | _words("check exists query tail version wait")
 # Few commands of az take operands, so its verb comes last but for these.
 _AZ_WITH_OPERANDS = ("acr build", "acr pack build", "acr run", "config set", "config unset")
+_AZ_BICEP_LOCAL = _words("build decompile format generate install lint restore")
 
 _GCLOUD_READING = _READING | _words(
     "analyze cat check du help info ls query read tail topic version wait"
@@ -90,6 +91,8 @@ def gcloud(call: Call, arguments: Arguments) -> None:
     verb, *operands = path[verbs[0] :] if verbs else [""]
     if path[:1] == ["storage"] and verb in _TRANSFERS:
         _report_transfer(call, arguments, [verb, *operands])
+    elif path[:1] == ["emulators"]:
+        call.unproven(arguments.word, "runs a server on this machine")
     else:
         _report_verb(call, arguments, verb, _GCLOUD_READING)
 
@@ -103,7 +106,11 @@ def az(call: Call, arguments: Arguments) -> None:
     path = _command_path(call, arguments)
     takes_operands = " ".join(path).startswith(tuple(f"{each} " for each in _AZ_WITH_OPERANDS))
     has_verb = path not in ([], ["search"]) and not takes_operands  # `az search` is a group
-    _report_verb(call, arguments, path[-1] if has_verb else "", _AZ_READING)
+    if path[:1] == ["bicep"] and has_verb and _head(path[-1]) in _AZ_BICEP_LOCAL:
+        call.unproven(arguments.word, "may read or write local files")
+        return
+    previews = {"validate", "what"} if path[:1] == ["deployment"] else set()  # `what-if`
+    _report_verb(call, arguments, path[-1] if has_verb else "", _AZ_READING | previews)
 
 
 def _head(word: str) -> str:
@@ -157,6 +164,9 @@ def _report_transfer(call: Call, arguments: Arguments, command: list[str]) -> No
     ):
         call.reaches_remote(arguments.word, "write")
         call.unproven(arguments.word, "may read or write local files")
+        return
+    if arguments.name == "aws" and arguments.has("--dry-run"):
+        call.reaches_remote(arguments.word, "read")
         return
     *sources, destination = words
     for source in sources:

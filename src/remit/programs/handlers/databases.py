@@ -12,7 +12,7 @@ from remit.programs.loopback import is_loopback
 from remit.programs.statements import input_texts, sql_code
 from remit.programs.words import UNKNOWN_PART, Word
 
-_STAY_LOCAL = "For a database on this machine, spell out its host, as in `-h localhost`."
+_STAY_LOCAL = "For a database on this machine, drop the variable and write `-h localhost NAME`."
 _POSTGRES_VARIABLES = ("PGHOST", "PGHOSTADDR", "PGSERVICE")
 _URL_HOSTS = r"://(?:[^?]*@)?([^/?]*)"
 _HOST_SETTING = r"(?:^|[\s?&])(?:host|hostaddr|service) *= *'?([^\s'&]*)"

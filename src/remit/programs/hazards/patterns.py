@@ -62,6 +62,7 @@ class Line(Struct, dict=True):
 
     words: list[Word]
     flags: frozenset[str] = frozenset()
+    with_value: frozenset[str] = frozenset()  # these surely take it
 
     @cached_property
     def texts(self) -> list[str]:
@@ -107,7 +108,7 @@ class Line(Struct, dict=True):
             text = self.texts[at]
             if text == "--" or re.match(r"\+|\w+=", text):
                 yield at, True
-            elif not text.startswith("-"):
+            elif not text.startswith("-") and self.texts[at - 1] not in self.with_value:
                 yield at, self._may_take_value(self.texts[at - 1])
 
     def _may_take_value(self, text: str) -> bool:

@@ -25,9 +25,9 @@ def report_hazards(call: Call, name: str) -> list[list[Word]]:
     rules = hazards_of(name)
     if not rules:
         return []
-    line = Line(call.words)
+    line = Line(call.words, with_value=rules[0].with_value)
     commands: dict[int, list[Word]] = {}  # by where each starts
-    is_rehearsal = _is_rehearsal(line)
+    is_rehearsal = _is_rehearsal(line) or line.has(Choice(rules[0].rehearsing, ()))
     reported = set()
     for rule in rules:
         if rule.effect == "runs":

@@ -32,6 +32,8 @@ class RuleTable(Struct, forbid_unknown_fields=True):
 class HazardTable(Struct, forbid_unknown_fields=True):
     rule: list[RuleTable]
     names: dict[str, str] = {}
+    takes_value: dict[str, str] = {}  # by program, options whose value is never a subcommand
+    rehearses: dict[str, str] = {}  # by program, options that work as `--dry-run` does
 
 
 class Rule(Struct, frozen=True, array_like=True):
@@ -44,6 +46,8 @@ class Rule(Struct, frozen=True, array_like=True):
     says: str
     picked_by: tuple[Pattern, ...]
     flags: frozenset[str]
+    with_value: frozenset[str]
+    rehearsing: frozenset[str]
 
 
 def read_hazards(path: Path) -> HazardTable:
@@ -57,6 +61,8 @@ def compile_hazards(paths: Iterable[Path]) -> dict[str, list[Rule]]:
     """The rules for each name of a program. A name may hold a `*`."""
     tables = list(map(read_hazards, paths))
     names = {name: words for table in tables for name, words in table.names.items()}
+    with_value = _options_by_program(table.takes_value for table in tables)
+    rehearsing = _options_by_program(table.rehearses for table in tables)
     by_program = defaultdict(list)
     for table in tables:
         for written in table.rule:
@@ -64,10 +70,19 @@ def compile_hazards(paths: Iterable[Path]) -> dict[str, list[Rule]]:
             rest = written.reason, written.advice, written.says, picked_by
             for text in written.commands:
                 pattern = _pattern(text, names)
-                rule = Rule(written.effect, pattern, *rest, frozenset(written.flags.split()))
+                flags = frozenset(written.flags.split())
                 for program in [*pattern.program.names, *pattern.program.globs]:
-                    by_program[program].append(rule)
+                    options = flags, with_value[program], rehearsing[program]
+                    by_program[program].append(Rule(written.effect, pattern, *rest, *options))
     return dict(by_program)
+
+
+def _options_by_program(tables: Iterable[dict[str, str]]) -> dict[str, frozenset[str]]:
+    found: dict[str, frozenset[str]] = defaultdict(frozenset)
+    for programs, options in (entry for table in tables for entry in table.items()):
+        for program in programs.split("|"):
+            found[program] |= set(options.split())
+    return found
 
 
 def _pattern(text: str, names: dict[str, str]) -> Pattern:
