@@ -61,6 +61,7 @@ _NOTE_CALL = (scratch.claim, changes.follow, notes.note_call, overruled.note_den
 _AFTER_CALL = (*_RECONSIDER, *_NOTE_CALL, briefs.repeat, *_NEWS)
 _SETTLE = (approvals.settle, scratch.settle, changes.follow)
 _CALL_ENDED = (budgets.settle, *_SETTLE, notes.note_end, overruled.check_end)
+_BATCH_ENDED = (budgets.end_batch, limits.note_answers, *_SETTLE, notes.note_refusals)
 _COUNT_AGENT = (budgets.count_start, limits.start_run, changes.follow, notes.note_start)
 
 GUARDS: dict[type[Event], Guards] = {
@@ -73,9 +74,7 @@ GUARDS: dict[type[Event], Guards] = {
         always=(teammates.note_id, *_CALL_ENDED, delivery.deliver_result, *_NEWS)
     ),
     events.CallFailed: Guards(always=_CALL_ENDED),
-    events.CallsAnswered: Guards(
-        always=(limits.note_answers, *_SETTLE, notes.note_refusals, overruled.check_answers)
-    ),
+    events.CallsAnswered: Guards(always=(*_BATCH_ENDED, overruled.check_answers)),
     events.SettingsChanged: Guards((settings.hold_change,)),
     events.SessionStarted: Guards(always=(briefs.deliver, changes.follow)),
     events.UserPrompted: Guards(

@@ -138,6 +138,16 @@ def test_a_spawn_that_the_transcript_shows_refused_does_not_count(guard, home):
     assert not guard.spawn("Explore", transcript_path=str(transcript)).denied
 
 
+def test_a_refused_spawn_frees_its_place_before_the_transcript_shows_it(guard):
+    limit(guard, prompt=4)
+    for call in ("refused", "ran", "of another batch"):
+        guard.spawn("Explore", tool_use_id=call)
+    answer(guard, "ran", "a1")
+    batch = [{"tool_name": "Agent", "tool_use_id": call} for call in ("refused", "ran")]
+    guard.event("PostToolBatch", MAIN, tool_calls=batch)
+    assert free_places(guard) == 2
+
+
 def test_a_place_that_no_agent_takes_comes_free_in_the_end(guard, monkeypatch):
     limit(guard, session=1)
     guard.spawn("Explore")

@@ -20,6 +20,7 @@ from remit.model.events import (
     AgentStarted,
     CallFailed,
     CallReturned,
+    CallsAnswered,
     Event,
     Spawn,
     ToolCall,
@@ -113,6 +114,12 @@ def settle(result: CallReturned | CallFailed, verdict: Verdict, context: Context
         _with_counters(answer, verdict, context)
 
 
+def end_batch(event: CallsAnswered, verdict: Verdict, context: Context) -> None:
+    """A spawn that still holds a place was refused, by another hook, a rule or the user."""
+    if spawns := [call.id for call, _ in event.results if isinstance(call, Spawn)]:
+        _with_counters(lambda one: one.release(spawns), verdict, context)
+
+
 def end_turn(event: UserPrompted | AgentFinished, verdict: Verdict, context: Context) -> None:
     """The host has answered all of this caller's spawns, whether or not it told the hook."""
     session = context.session
@@ -144,7 +151,7 @@ def _wakeup_file(prompt: str) -> str:
 
 
 def _release_refused(counters: Counters, event: Event, context: Context) -> bool:
-    """No event follows another hook's denial or the user's refusal, but the transcript shows them.
+    """Where no event follows a refusal, or none has yet, the transcript shows it.
 
     Returns whether a later look could free another place.
     """
