@@ -119,6 +119,10 @@ class Transcripts(Protocol):
         """Whether the agent has used a tool, other than to report."""
         return True
 
+    def catch_up(self, call: ToolCall) -> None:
+        """Waits a moment for the caller's transcript to reach this call."""
+        return
+
     def last_woken(self, event: Event) -> float:
         """When a message last gave work to a teammate in its own session. Zero if unknown."""
         return 0

@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from remit.hosts.claude.placements import Placements
@@ -68,6 +70,33 @@ def test_a_finished_agents_worktree_opens_to_its_parent_and_to_whom_it_is_handed
     for agent, rule in {"parent": PASSES, "fixer": PASSES, "other": "isolation"}.items():
         crew.expect(agent, rule, f"rm {THEIRS}/a.txt")
     crew.expect("other", PASSES, f"git worktree remove {THEIRS}")
+
+
+@pytest.fixture
+def delay(crew, monkeypatch):
+    """Empties one of the host's files until the hook waits."""
+    monkeypatch.setattr("remit.hosts.common.rows.LAG_SECONDS", 60)
+
+    def empty(name):
+        file = crew.folder / "subagents" / name
+        text = file.read_text()
+        file.write_text("")
+        monkeypatch.setattr(time, "sleep", lambda _: file.write_text(text))
+
+    return empty
+
+
+def test_a_task_that_the_host_has_yet_to_store_still_hands_a_worktree_on(crew, delay):
+    crew.isolate("b", finished=True)
+    crew.place("fixer", task=f"Finish the work in {THEIRS}.")
+    delay("agent-fixer.jsonl")
+    crew.expect("fixer", PASSES, f"rm {THEIRS}/a.txt")
+
+
+def test_an_agent_stays_isolated_while_the_host_rewrites_its_record(crew, delay):
+    crew.place("child", parentAgentId="b", inheritedWorktreePath=str(crew.isolate("b")))
+    delay("agent-child.meta.json")
+    crew.expect("child", "isolation", f"rm {crew.project}/a.txt")
 
 
 def test_a_stopped_agents_worktree_can_be_handed_on_though_the_host_never_marks_it(crew):

@@ -107,14 +107,24 @@ def test_each_run_has_its_own_calls_and_dollars(guard, end):
 
 @pytest.fixture
 def call_after(guard, monkeypatch):
-    """A call by a teammate in tmux, once these rows have reached its transcript."""
+    """A call by a teammate in tmux, once these rows have reached its transcript.
+
+    The `late` ones, and the call's own, arrive only if the hook waits.
+    """
     monkeypatch.setattr("remit.hosts.claude.callers._is_tmux_teammate", lambda _: True)
     transcript = write(guard.project / "own.jsonl")
 
-    def call_after(*rows):
+    monkeypatch.setattr("remit.hosts.common.rows.LAG_SECONDS", 60)
+
+    def append(*rows):
         with transcript.open("a") as file:
             file.writelines(json.dumps(row) + "\n" for row in rows)
-        return guard.tool("Glob", {}, MAIN, transcript_path=str(transcript))
+
+    def call_after(*rows, late=()):
+        append(*rows)
+        call = guard.payload("PreToolUse", MAIN, tool_name="Glob", tool_input={})
+        monkeypatch.setattr(time, "sleep", lambda _: append(*late, {"id": call["tool_use_id"]}))
+        return guard.send(call | {"transcript_path": str(transcript)})
 
     return call_after
 
@@ -141,6 +151,13 @@ def test_a_message_that_reaches_the_transcript_after_the_first_call_begins_no_se
     assert not call_after().denied
     assert call_after(first).denied
     assert not call_after(message()).denied
+    assert call_after().denied
+
+
+def test_a_teammate_at_its_limit_is_not_denied_for_a_message_that_is_late(guard, call_after):
+    guard.policy("[subagents]\nmax_calls = 1")
+    assert not call_after(message()).denied
+    assert not call_after(late=[message()]).denied
     assert call_after().denied
 
 

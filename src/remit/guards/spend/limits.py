@@ -28,6 +28,8 @@ def hold_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
     reading = _dollars(call, verdict, context)
     with _run(session, call).editing() as run:
         if not call.caller.id:
+            if any(one.is_reached for one in _limits(run.calls, run, reading, verdict, context)):
+                context.host.transcripts.catch_up(call)  # it may hold a message that lifts them
             _restart_if_woken(call, run, reading, context)
         _hold(call, run, reading, verdict, context)
 
@@ -82,14 +84,10 @@ def _restart_if_woken(call: ToolCall, run: Run, reading: Reading | None, context
 def _hold(
     call: ToolCall, run: Run, reading: Reading | None, verdict: Verdict, context: Context
 ) -> None:
-    origins, calls = verdict.caller.origins, run.calls_before(call.id or os.urandom(8).hex())
-    amounts: list[tuple[Origin | None, float]] = [(origins.get("max_calls"), calls)]
-    if reading:
-        amounts.append((origins.get("max_dollars"), reading.dollars - run.dollars_before))
-        amounts.append((context.policy.dollar_budget, reading.session_dollars))
-        if calls >= _CALLS_WITHOUT_TRANSCRIPT and not reading.requests:
-            _say("Dollar limits leave out an agent: it has no transcript.", verdict, context)
-    limits = [_limit(origin, used, context) for origin, used in amounts if origin]
+    calls = run.calls_before(call.id or os.urandom(8).hex())
+    if reading and calls >= _CALLS_WITHOUT_TRANSCRIPT and not reading.requests:
+        _say("Dollar limits leave out an agent: it has no transcript.", verdict, context)
+    limits = _limits(calls, run, reading, verdict, context)
     reached = next((limit for limit in limits if limit.is_reached), None)
     if reached is None:
         near = [limit for limit in limits if limit.is_near and limit.rule not in run.warned]
@@ -105,6 +103,17 @@ def _hold(
     elif call.tool != context.host.traits.message_tool:
         verdict.objection = wording.report_now(reached)
     run.told_at = requests if run.told_at is None else run.told_at
+
+
+def _limits(
+    calls: int, run: Run, reading: Reading | None, verdict: Verdict, context: Context
+) -> list[Limit]:
+    origins = verdict.caller.origins
+    amounts: list[tuple[Origin | None, float]] = [(origins.get("max_calls"), calls)]
+    if reading:
+        amounts.append((origins.get("max_dollars"), reading.dollars - run.dollars_before))
+        amounts.append((context.policy.dollar_budget, reading.session_dollars))
+    return [_limit(origin, used, context) for origin, used in amounts if origin]
 
 
 def _dollars(event: Event, verdict: Verdict, context: Context) -> Reading | None:

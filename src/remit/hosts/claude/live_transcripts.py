@@ -2,6 +2,7 @@
 
 import glob
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from datetime import datetime
@@ -10,8 +11,8 @@ from remit.hosts.claude.events import REPORTING, TEAMMATE_MESSAGE
 from remit.hosts.claude.past.replies import as_reply
 from remit.hosts.claude.past.rows import LONGEST_ROW, Row, decode
 from remit.hosts.common.payloads import table, text
-from remit.hosts.common.rows import TAIL_BYTES, rows
-from remit.model.events import AgentFinished, Event, Json
+from remit.hosts.common.rows import TAIL_BYTES, awaited, rows
+from remit.model.events import AgentFinished, Event, Json, ToolCall
 from remit.model.usage import Reply
 
 
@@ -28,6 +29,10 @@ class LiveTranscripts:
         blocks = _blocks(caller_transcript(event), b'"tool_use"')
         calls = (block for block in blocks if block.get("type") == "tool_use")
         return any(call.get("name") not in REPORTING for call in calls)
+
+    def catch_up(self, call: ToolCall) -> None:
+        if os.path.exists(path := caller_transcript(call)):
+            awaited(lambda: rows(path, call.id.encode(), TAIL_BYTES), time.time())
 
     def last_woken(self, event: Event) -> float:
         times = [

@@ -4,6 +4,7 @@ import glob
 import json
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -11,7 +12,7 @@ from msgspec import Struct
 from remit.base import repository
 from remit.hosts.claude.live_transcripts import caller_transcript, session_folder
 from remit.hosts.common.payloads import table, text
-from remit.hosts.common.rows import rows
+from remit.hosts.common.rows import awaited, rows
 from remit.model.agents import HostWorktree, Placement
 from remit.model.events import Event, Json
 from remit.model.locations import Locations
@@ -57,15 +58,24 @@ class Placements(Struct, frozen=True):
         return [one for one in found if os.path.isdir(one.top)]
 
     def task(self, event: Event) -> str:
-        first = next(rows(caller_transcript(event), b'"user"'), {})
+        path = caller_transcript(event)
+        first = _first_row(path, b'"user"', record=path.removesuffix(".jsonl") + _SUFFIX)
         return json.dumps(table(first, "message").get("content", ""), ensure_ascii=False)
 
 
 def _records(event: Event, id_pattern: str) -> dict[str, Json]:
-    """By agent. The client rewrites a record in place, so one may be unreadable for a moment."""
+    """By agent."""
     folder, records = glob.escape(session_folder(event)), {}
     for place in ("subagents", "subagents/workflows/*") if folder else ():
         for path in glob.glob(f"{folder}/{place}/agent-{id_pattern}{_SUFFIX}"):
             agent_id = os.path.basename(path).removeprefix("agent-").removesuffix(_SUFFIX)
-            records[agent_id] = next(rows(path), {})
+            records[agent_id] = _first_row(path, b"", record=path)
     return records
+
+
+def _first_row(path: str, mark: bytes, record: str) -> Json:
+    """A record is rewritten in place, so it is empty for a moment. It precedes the transcript."""
+    written = 0.0
+    with suppress(OSError, ValueError):
+        written = os.path.getmtime(record)
+    return awaited(lambda: rows(path, mark), written)

@@ -2,12 +2,14 @@
 
 import json
 import os
-from collections.abc import Iterator
+import time
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 
 from remit.model.events import Json
 
 TAIL_BYTES = 1 << 20
+LAG_SECONDS = 2  # a busy host may take this long to write a row
 
 
 def rows(path: str, mark: bytes = b"", most_bytes: int | None = None) -> Iterator[Json]:
@@ -21,3 +23,10 @@ def rows(path: str, mark: bytes = b"", most_bytes: int | None = None) -> Iterato
         with suppress(ValueError, RecursionError):
             if mark in line and isinstance(row := json.loads(line), dict):
                 yield row
+
+
+def awaited(find: Callable[[], Iterator[Json]], due: float) -> Json:
+    """The first row found. The host began to write it at the time `due`, so it may only be late."""
+    while not (row := next(find(), {})) and abs(time.time() - due) < LAG_SECONDS:
+        time.sleep(0.02)
+    return row
