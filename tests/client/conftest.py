@@ -56,8 +56,10 @@ def warm_cache(tmp_path_factory):
 
 
 @pytest.fixture
-def workspace(client, tmp_path_factory, warm_cache):
+def workspace(client, tmp_path_factory, warm_cache, monkeypatch):
     """A home, and a project that is a git repository with one commit."""
+    # A slow hook must not pass for the end of a session. So a test plays out each script it names.
+    monkeypatch.setattr("remit.probe.api.ABANDONED_SECONDS", 60)
     space = GuardedWorkspace(client, tmp_path_factory.mktemp("w"), isolation="required")
     space.furnish(warm_cache)
     space.environment["BUN_JSC_useDFGJIT"] = "0"  # so short a session never repays optimising

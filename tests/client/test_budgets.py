@@ -43,9 +43,8 @@ def test_a_notice_starts_no_new_prompt_but_the_user_does(workspace):
         assert is_waiting.wait(90)
         return bash("ls")
 
-    main = [spawn("w", run_in_background=True), wait, spawn("w")]
-    # The report names main's script, so that the user holds the next prompt until it is played.
-    scripts = {"w": [once_main_waits, marker("main")], "two": [spawn("second")]}
+    main = [spawn("w", run_in_background=True), wait, spawn("w", prompt="Go on.")]
+    scripts = {"w": [once_main_waits, "report"], "two": [spawn("second")]}
     result = workspace.run(main, scripts, prompts=[marker("main"), marker("two")])
     assert [request.step for request in result.requests_of("w")] == [0, 1]
     assert len(result.requests_of("second")) == 1

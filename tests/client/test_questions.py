@@ -19,7 +19,7 @@ def test_in_a_terminal_yes_allows_one_call_and_no_refuses_the_next(workspace):
     scout = [bash("touch agreed"), bash("touch refused"), bash("ls"), "My report."]
 
     result = workspace.run(
-        [spawn("scout", model="opus")],
+        [spawn("scout", model="opus"), "It works in the background.", "It has reported."],
         {"scout": scout},
         interactive=True,
         answers=[True, True, False],

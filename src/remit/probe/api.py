@@ -60,7 +60,8 @@ class ScriptedApi:
             turn = turns[request.step] if request.step < len(turns) else self.dialect.unscripted
             reply = turn(request) if callable(turn) else turn
             self.expect(json.dumps(reply))
-            if all(block["type"] != "tool_use" for block in blocks_of(reply)):
+            is_last = request.step >= len(turns) - 1
+            if is_last and all(block["type"] != "tool_use" for block in blocks_of(reply)):
                 self._unfinished.discard(request.script)
             elif request.script != SIDE:
                 self._unfinished.add(request.script)

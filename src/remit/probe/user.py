@@ -72,8 +72,10 @@ class User:
         api.expect("".join(self._prompts[:1]))
         wait_until(lambda: any(request.tools for request in api.requests) and api.is_idle())
         for prompt in self._prompts[1:]:
+            start = len(client.output)
             client.input.write(prompt.encode())
-            # An Enter that arrives with the text counts as part of a paste.
+            # An Enter that is read with the text counts as part of a paste.
+            wait_until(lambda: client.output[start:])  # noqa: B023
             api.expect("")
             wait_until(api.is_idle)
             client.input.write(b"\r")
