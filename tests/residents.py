@@ -14,6 +14,15 @@ from remit.base import folders
 from tests.guarding import Answer
 
 LAUNCHER = [sys.executable, "-I", "-S", "-X", "importtime", launch.__file__, "--scope", "local"]
+# The same, but it queues for as long as a busy machine needs, and so is sure to be served.
+_PATIENTLY = """
+import sys
+launch = {"__name__": "launch", "__file__": sys.argv[1]}
+exec(open(sys.argv[1], "rb").read(), launch)
+launch["QUEUE_SECONDS"] = 30
+launch["main"](sys.argv[2:])
+"""
+PATIENT_LAUNCHER = [*LAUNCHER[:5], "-c", _PATIENTLY, *LAUNCHER[5:]]
 
 
 def is_running(process):
@@ -40,7 +49,7 @@ class Call:
         self.process.stdin = None
 
     def finish(self):
-        self.text, errors = self.process.communicate(timeout=60)
+        self.text, errors = self.process.communicate(timeout=180)
         lines = errors.decode().splitlines()
         assert self.process.returncode == 0, errors
         assert [line for line in lines if not line.startswith("import time:")] == []
@@ -54,7 +63,7 @@ class Session:
     def __init__(self, guard):
         self.guard = guard
         self.client = subprocess.Popen(["cat"], stdin=subprocess.PIPE)
-        self.launcher = LAUNCHER
+        self.launcher = PATIENT_LAUNCHER
         self.variables = {"CLAUDE_PID": str(self.client.pid), "REMIT_RESIDENT": ""}
 
     def bash(self, command):

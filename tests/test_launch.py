@@ -11,10 +11,10 @@ import pytest
 
 from remit.base import folders
 from tests.guarding import MAIN
-from tests.residents import LAUNCHER, Call
+from tests.residents import Call
 
 # As current installers write the `remit` command.
-COMMAND = [sys.executable, "-X", "importtime", "-c", "from remit.cli import main; main()", "hook"]
+MAIN_SCRIPT = "from remit.cli import main; main()"
 
 
 def imported_at_start(*flags):
@@ -31,7 +31,9 @@ def test_a_served_call_imports_only_modules_written_in_c(session):
 
 def test_the_remit_command_reaches_the_same_resident_without_loading_the_rest(session):
     session.warm_up()
-    call = session.call(session.bash("rm a"), COMMAND)
+    patiently = f"from remit import launch; launch.QUEUE_SECONDS = 30; {MAIN_SCRIPT}"
+    command = [sys.executable, "-X", "importtime", "-c", patiently, "hook"]
+    call = session.call(session.bash("rm a"), command)
     assert call.answer.denied
     added = call.imports - imported_at_start() - {*sys.builtin_module_names, "_socket"}
     assert added == {"remit", "remit.cli", "remit.launch"}
@@ -90,7 +92,7 @@ def test_another_version_is_told_nothing_and_a_cut_off_answer_is_not_used(sessio
     with chdir(address.parent):
         impostor = socket.create_server(address.name, family=socket.AF_UNIX)
     with impostor:
-        call = session.begin(session.bash("rm a"), LAUNCHER)
+        call = session.begin(session.bash("rm a"))
         with impostor.accept()[0] as connection, connection.makefile("rb") as stream:
             connection.sendall(greeting.replace(b"%d", b"%d" % session.client.pid))
             if request := greeting and stream.read():

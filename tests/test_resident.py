@@ -49,7 +49,7 @@ def slowly(data, *rest, respond=hook.respond):
         while not os.path.exists("go"):
             time.sleep(0.02)
     return respond(data, *rest)
-hook.respond, hook.DEADLINE_SECONDS = slowly, 60
+hook.respond, hook.DEADLINE_SECONDS = slowly, 600
 """
 
 
@@ -172,7 +172,7 @@ def test_killed_at_seeded_points_it_leaves_the_verdict_and_one_log_line(session,
 
 def test_stopped_while_it_holds_a_lock_it_is_ended_and_replaced(session, remit):
     stopped = session.warm_up(TRAP.format(count=1, names=["pwrite"], signal=signal.SIGSTOP))
-    calls = [session.begin(session.bash(f"rm {number}")) for number in range(3)]
+    calls = [session.begin(session.bash(f"rm {number}"), LAUNCHER) for number in range(3)]
     assert all("Rule:" in call.finish().answer.reason for call in calls)
     assert soon(lambda: not is_running(stopped))
     assert summaries(remit) == ["rm 0", "rm 1", "rm 2"]
@@ -183,7 +183,7 @@ def test_a_call_that_gave_up_queueing_is_not_logged_when_the_resident_goes_on(se
     process = session.warm_up()
     os.kill(process, signal.SIGSTOP)
     try:
-        assert session.call(session.bash("rm a")).answer.denied
+        assert session.call(session.bash("rm a"), LAUNCHER).answer.denied
         assert "busy or stopped" in remit("doctor", env=os.environ | session.variables).stdout
     finally:
         os.kill(process, signal.SIGCONT)
@@ -196,7 +196,7 @@ def test_a_slow_call_holds_up_none_of_31_others_and_is_not_decided_twice(session
     slow = session.begin(session.bash("rm slow"))
     assert soon((project / "began").exists)
     commands = [f"{('ls', 'rm')[number % 2]} {number}" for number in range(31)]
-    calls = [session.begin(session.bash(command)) for command in commands]
+    calls = [session.begin(session.bash(command), LAUNCHER) for command in commands]
     assert [call.finish().answer.denied for call in calls] == [c[0] == "r" for c in commands]
     (project / "go").touch()
     assert slow.finish().answer.denied
@@ -238,7 +238,11 @@ def test_calls_that_start_together_leave_one_resident_which_ends_with_the_client
 
 
 def test_it_ends_when_idle_or_when_its_socket_is_removed(session):
-    process = session.warm_up("from remit import resident; resident.IDLE_SECONDS = 1.5")
+    process = session.warm_up(
+        "from remit import hook, resident\nhook.respond = lambda *given, respond=hook.respond: "
+        "setattr(resident, 'IDLE_SECONDS', 0.2) or respond(*given)"
+    )
+    assert session.call(session.bash("ls")).was_served
     assert soon(lambda: not is_running(process))
     process = session.warm_up()
     shutil.rmtree(folders.cache())

@@ -15,6 +15,13 @@ def wait_until(condition):
         time.sleep(0.2)
 
 
+def wait_for_row(workspace, text, transcripts):
+    """A scripted model answers long before the client has written its transcript."""
+    pattern = f"projects/*/{transcripts}.jsonl"
+    files = workspace.config.glob
+    wait_until(lambda: any(text.encode() in one.read_bytes() for one in files(pattern)))
+
+
 def write(workspace, name):
     return call("Write", file_path=str(workspace.project / name), content="text\n")
 

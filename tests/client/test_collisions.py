@@ -1,7 +1,7 @@
 """Claims, isolation and taking back one's own change, around the real client."""
 
 from remit.probe import bash, spawn
-from tests.client.steps import define, denied, wait_until, write
+from tests.client.steps import define, denied, wait_for_row, write
 from tests.client.test_changes import edit, once, read
 
 POLICY = """
@@ -87,11 +87,7 @@ def test_an_isolated_agent_and_the_others_keep_out_of_each_others_checkouts(work
         return lambda _: bash(command.format(apart()))
 
     def take_over(_):
-        """A scripted model answers before the client has stored the task, as no real one does."""
-        stored = "projects/*/*/subagents/*.jsonl"
-        wait_until(
-            lambda: any("Go on in" in one.read_text() for one in workspace.config.glob(stored))
-        )
+        wait_for_row(workspace, "Go on in", "*/subagents/*")
         return bash(f"echo x > {apart()}/more")
 
     workspace.write(workspace.home / "escapes", f"echo x > kept; echo x > {project}/escaped")

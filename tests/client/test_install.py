@@ -97,12 +97,11 @@ def test_registered_three_times_it_logs_and_briefs_once(workspace):
     put_command(workspace.home / ".local/bin")
     workspace.guard()
     brief = session(workspace).requests_of("scout")[0].text.count("read-only")
-    log = workspace.home / ".local/state/remit/log/decisions.jsonl"
-    lines = len(log.read_text().splitlines())
+    lines = len(workspace.remit("log", "--json").stdout.splitlines())
     workspace.guard(None, "--scope", "project")
     result = session(workspace, arguments=["--plugin-dir", str(REPOSITORY / "plugin")])
     assert result.requests_of("scout")[0].text.count("read-only") == brief > 0
-    assert len(log.read_text().splitlines()) == 2 * lines
+    assert len(workspace.remit("log", "--json").stdout.splitlines()) == 2 * lines > 0
 
 
 @pytest.mark.sandbox

@@ -3,12 +3,11 @@
 import json
 import shutil
 import threading
-import time
 
 import pytest
 
 from remit.probe import bash, call, spawn
-from tests.client.steps import define, denied
+from tests.client.steps import define, denied, wait_for_row
 
 POLICY = """\
 [agent.counted]
@@ -53,12 +52,17 @@ def test_an_agent_at_a_limit_reports_or_is_ended_and_its_parent_is_told(workspac
 
 def test_at_the_sessions_limit_no_agent_starts_and_main_goes_on(workspace):
     workspace.guard("[budget]\ndollars_per_session = 0.4")
-    main = [spawn("first"), bash("sleep 0.3"), spawn("second"), bash("ls")]
+
+    def once_both_requests_are_on_disk(_):
+        wait_for_row(workspace, "My report.", "*/subagents/*")
+        return spawn("second")
+
+    main = [spawn("first"), once_both_requests_are_on_disk, bash("ls")]
     options = {"arguments": ["--model", "sonnet"], "billing": quarter_each}
-    result = workspace.run(main, {"first": [bash("ls")]}, **options)
+    result = workspace.run(main, {"first": [bash("ls"), "My report."]}, **options)
     assert result.requests_of("second") == []
-    assert [one.is_error for one in result.outcomes()] == [False, False, True, False]
-    assert "dollars_per_session" in result.outcomes()[2].text
+    assert [one.is_error for one in result.outcomes()] == [False, True, False]
+    assert "dollars_per_session" in result.outcomes()[1].text
 
 
 @pytest.mark.skipif(not shutil.which("tmux"), reason="needs tmux")
@@ -74,10 +78,7 @@ def test_a_message_gives_a_teammate_in_tmux_its_calls_afresh(workspace):
         return wait
 
     def once_the_message_is_on_disk(_):  # a real model takes longer than the transcript lags
-        deadline, transcripts = time.time() + 90, workspace.config / "projects"
-        while not any(b"More.\\n</" in one.read_bytes() for one in transcripts.glob("*/*.jsonl")):
-            assert time.time() < deadline
-            time.sleep(0.05)
+        wait_for_row(workspace, "More.\\n</", "*")
         return bash("ls")
 
     mate = [bash("ls"), bash("ls"), together("One."), once_the_message_is_on_disk, together("Two.")]

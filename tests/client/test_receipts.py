@@ -1,10 +1,10 @@
 """What reaches a parent's model, and what sends a report back."""
 
 import re
-import time
 
+from remit.base.files import contents_of
 from remit.probe import bash, call, marker, spawn
-from tests.client.steps import NESTING, write
+from tests.client.steps import NESTING, wait_until, write
 
 META = "export const meta = { name: 'w', description: 'd' }\n"
 CHILDREN = {
@@ -39,11 +39,8 @@ def test_main_hears_of_background_agents(workspace):
 
 def test_a_subagent_hears_of_its_background_agent(workspace):
     def once_it_has_ended(_):
-        deadline = time.monotonic() + 60
-        while time.monotonic() < deadline and not any(
-            "children" in path.read_text() for path in workspace.home.rglob("due-" + "?" * 16)
-        ):
-            time.sleep(0.1)
+        notes = workspace.home.rglob
+        wait_until(lambda: any(b"children" in contents_of(one) for one in notes("due-" + "?" * 16)))
         return bash("ls")
 
     workspace.guard(NESTING)
