@@ -108,9 +108,10 @@ def az(call: Call, arguments: Arguments) -> None:
     has_verb = path not in ([], ["search"]) and not takes_operands  # `az search` is a group
     if path[:1] == ["bicep"] and has_verb and _head(path[-1]) in _AZ_BICEP_LOCAL:
         call.unproven(arguments.word, "may read or write local files")
-        return
-    previews = {"validate", "what"} if path[:1] == ["deployment"] else set()  # `what-if`
-    _report_verb(call, arguments, path[-1] if has_verb else "", _AZ_READING | previews)
+    elif path[:1] == ["deployment"] and path[-1] in ("validate", "what-if"):
+        call.reaches_remote(arguments.word, "read")
+    else:
+        _report_verb(call, arguments, path[-1] if has_verb else "", _AZ_READING)
 
 
 def _head(word: str) -> str:
