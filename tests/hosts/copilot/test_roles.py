@@ -83,6 +83,9 @@ def test_a_policy_names_an_mcp_tool_as_on_any_host(copilot, pattern):
         (".github/agents/a.agent.md", "tools: []", "a", False),
         (".github/agents/a.md", "name: Nice Name\r\ntools:\r\n  - EDIT", "Nice Name", True),
         (".github/agents/team/a.md", "tools: ['edit/editFiles']", "team--a", True),
+        (".github/agents/a.md", "tools: ['codebase', 'editFiles']", "a", True),
+        (".github/agents/a.md", "tools: [createFile]", "a", True),
+        (".github/agents/a.md", "# --- Tools ---\ntools: [read, shell]", "a", False),
         (".github/agents/explore.md", "tools: [edit]", "explore", False),
         (".claude/agents/a.md", "name: a\ntools: Read, Write", "a", True),
         (".claude/agents/a.md", "name: a\ndisallowedTools: Edit, Write", "a", False),
@@ -95,6 +98,15 @@ def test_declared_follows_agent_files_and_built_in_types(copilot, file, head, ag
     copilot.policy('[subagents]\naccess = "declared"\n')
     write(copilot.project / file, f"\ufeff---\ndescription: d\n{head}\n---\nWork.")
     assert copilot.tool("Write", {"path": "a", "file_text": ""}, agent_type).denied != can_edit
+
+
+def test_agent_files_are_found_in_a_linked_folder(copilot):
+    copilot.policy('[subagents]\naccess = "declared"\n')
+    kit = write(copilot.home / "kit/a.md", "---\ndescription: d\n---\n").parent
+    (copilot.project / ".github/agents").mkdir(parents=True)
+    for link in (copilot.project / ".github/agents/kit", kit / "loop"):
+        link.symlink_to(kit)
+    assert copilot.tool("Write", {"path": "a", "file_text": ""}, "kit--a").silent
 
 
 def test_the_users_agent_file_beats_the_projects_as_in_the_client(copilot):

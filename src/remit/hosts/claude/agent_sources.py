@@ -7,6 +7,7 @@ from remit.base.repository import ancestors, worktree_of
 from remit.hosts.claude.plugins import loaded_plugins
 from remit.hosts.claude.process import Launch
 from remit.hosts.common import locations
+from remit.hosts.common.links import files_below
 from remit.model.names import normal_name
 
 # A file's path, and what goes before the name of its agent.
@@ -45,25 +46,10 @@ def _plugin_files(launch: Launch, wanted: str) -> list[File]:
 
 def _markdown_files(top: str, prefix: str = "") -> list[File]:
     """The files under a folder, last first. A prefix grows by the name of each subfolder."""
-    found, pending, seen = [], [(top, prefix)], set()
-    while pending:
-        folder, prefix = pending.pop()
-        try:
-            status = os.stat(folder)
-            if (status.st_dev, status.st_ino) in seen:  # a loop of links
-                continue
-            seen.add((status.st_dev, status.st_ino))
-            entries = list(os.scandir(folder))
-        except (OSError, ValueError):
-            continue
-        for entry in entries:
-            try:
-                if entry.is_dir():
-                    pending.append((entry.path, prefix and f"{prefix}{entry.name}:"))
-                elif entry.name.endswith(".md") and entry.is_file():
-                    found.append((entry.path, prefix))
-            except OSError:
-                continue
+    found = []
+    for path in files_below(top, ".md"):
+        subfolders = path.removeprefix(top).lstrip("/").split("/")[:-1]
+        found.append((path, prefix and prefix + "".join(f"{name}:" for name in subfolders)))
     return sorted(found, reverse=True)
 
 

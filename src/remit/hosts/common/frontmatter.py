@@ -34,11 +34,11 @@ class _InvalidYaml(Exception):
     pass
 
 
-def read_front_matter(data: bytes) -> FrontMatter:
+def read_front_matter(data: bytes, end: str = "---") -> FrontMatter:
+    """For Claude Code, any three dashes end it, even in the middle of a line."""
     text = decode(data, "replace").replace("\r\n", "\n")
     opening = _OPENING.match(text)
-    # As in Claude Code, any three dashes close it, even in the middle of a line.
-    block, closing, _ = text[opening.end() :].partition("---") if opening else ("", "", "")
+    block, closing, _ = text[opening.end() :].partition(end) if opening else ("", "", "")
     if not closing:
         return FrontMatter()
     entries, is_sound = _entries(block)

@@ -5,6 +5,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from remit.hosts.common.frontmatter import Value, read_front_matter, tool_names, word
+from remit.hosts.common.links import files_below
 from remit.hosts.common.locations import project_folders
 from remit.model.agents import Definition
 from remit.model.locations import Locations
@@ -21,7 +22,10 @@ _BUILT_IN = (
     Definition("security-review", can_edit=False, built_in=True),
     Definition("task", built_in=True),
 )
-_EDITING = {"apply_patch", "create", "edit", "multiedit", "notebookedit", "write"}
+_EDITING = {
+    "apply_patch", "create", "createfile", "edit", "editfiles", "multiedit", "notebookedit",
+    "write",
+}  # fmt: skip
 _FRONT_MATTER_LIMIT = 1 << 20
 
 
@@ -38,10 +42,10 @@ def all_definitions(locations: Locations, home: str) -> dict[str, Definition]:
 
 
 def _in_folder(folder: Path) -> Iterator[tuple[str, Definition]]:
-    for path in filter(Path.is_file, sorted(folder.rglob("*.md"))):
+    for path in map(Path, files_below(str(folder), ".md")):
         stem = "--".join(path.relative_to(folder).parts).removesuffix(".md").removesuffix(".agent")
         with suppress(OSError), path.open("rb") as file:
-            if values := read_front_matter(file.read(_FRONT_MATTER_LIMIT)).values:
+            if values := read_front_matter(file.read(_FRONT_MATTER_LIMIT), "\n---").values:
                 name = word(values.get("name")) or stem
                 model, effort = _first(values.get("model")), word(values.get("reasoning-effort"))
                 yield stem, Definition(name, model, effort, _can_edit(values), str(path))
