@@ -109,6 +109,13 @@ def test_agent_files_are_found_in_a_linked_folder(copilot):
     assert copilot.tool("Write", {"path": "a", "file_text": ""}, "kit--a").silent
 
 
+@pytest.mark.sandbox
+def test_a_readers_test_is_answered_with_a_line_that_passes(copilot):
+    line = copilot.tool("Bash", {"command": "pytest -q"}).reason.partition("cannot last: ")[2]
+    assert line.endswith(" run -- pytest -q")
+    assert not copilot.tool("Bash", {"command": line}).denied
+
+
 def test_the_users_agent_file_beats_the_projects_as_in_the_client(copilot):
     copilot.policy('[subagents]\naccess = "declared"\n')
     write(copilot.project / ".github/agents/a.md", "---\ndescription: d\n---\n")

@@ -40,7 +40,8 @@ def steps_of(
     if call.tool != SHELL_TOOL:
         return [Step(effects=_effects(call, folder))]
     installs = partial(registered_installs, shared_settings(locations), environment)
-    return analyse(required(call.input, "command"), folder, environment, installs=installs)
+    command = call.command or required(call.input, "command")
+    return analyse(command, folder, environment, installs=installs)
 
 
 def edits(call: ToolCall, folder: str) -> list[Edit]:
