@@ -13,8 +13,9 @@ _FAMILIES = {
         r"--help.*|--version|-h|-V+|-[A-Za-z]*[cm].*",
         r"-[BEIOPSbdqsuv]*i[A-Za-z]*",
     ),
-    r"R|deno|ghci|irb|julia|lua[\d.]*|node(js)?|perl|php|pwsh|ruby|tclsh": (
-        r"(?!-[ai]$|--interactive$).*",
+    r"php[\d.]*": (r".*", r"-a|--interactive"),
+    r"R|deno|ghci|irb|julia|lua[\d.]*|node(js)?|perl|pwsh|ruby|tclsh": (
+        r"(?!(-[iq]|-No\w+|--(experimental-.*|no-.*|quiet|simple-prompt|vanilla))$).*",
         r"--interactive",
     ),
 }
