@@ -1,5 +1,7 @@
 """What roles may do on Codex."""
 
+import subprocess
+
 import pytest
 
 from remit.cli.run_as import limits_of
@@ -122,6 +124,7 @@ def test_only_the_refused_files_of_a_patch_become_a_proposal(codex, remit):
         "bash", "/bin/sh -i", "zsh -l", "bash -s one", "python3", "python3 -", "python -i a.py",
         "node", "env A=1 python3 -u", "uv run python", "bash -c 'cd / && exec bash'",
         "remit run -- bash", "remit run -- python3", "bash -o vi", "python3 -W ignore",
+        "php -a", "R --vanilla -q", "pwsh -NoLogo -NoProfile", "node --no-warnings",
     ],
 )  # fmt: skip
 def test_a_restricted_agent_starts_no_prompt_though_its_lists_allow_the_program(codex, command):
@@ -136,7 +139,8 @@ def test_a_restricted_agent_starts_no_prompt_though_its_lists_allow_the_program(
         "bash a.sh", "bash -lc ls", "bash --version", "python3 -V", "python3 -m pytest -i",
         "python3 - <<'EOF'\n1\nEOF", "python3 < a.py", "echo 1 | python3", "node --test",
         "uv run python - <<EOF\n1\nEOF", "perl -i -pe 1 a", "python3 -Wignore a.py",
-        "bash -euo pipefail a.sh", "python3 -X dev a.py",
+        "bash -euo pipefail a.sh", "python3 -X dev a.py", "php -i", "R -q -e 1",
+        "node --no-warnings a.js",
     ],
 )  # fmt: skip
 def test_an_interpreter_that_is_given_its_code_is_no_prompt(codex, command):
@@ -195,6 +199,27 @@ def test_declared_access_follows_the_strongest_role_file_that_loads(codex, home)
     assert codex.bash("touch listed.toml")
 
 
+def test_a_role_stays_a_reader_beside_a_copy_of_its_name_or_a_table_without_a_file(codex, home):
+    codex.policy('[subagents]\naccess = "declared"')
+    reader, folder = 'sandbox_mode = "read-only"', codex.project / ".codex"
+    codex.role("layered", reader, folder=home / ".codex/agents")
+    codex.role("copied", reader)
+    codex.role("copied", folder=folder / "agents/old")
+    codex.role("listed")
+    write(folder / "listed.toml", reader)
+    tables = [f'[agents.{name}]\ndescription = "d"\n' for name in ("layered", "explorer", "plain")]
+    write(folder / "config.toml", "".join(tables) + '[agents.listed]\nconfig_file = "listed.toml"')
+    types = ("plain", "layered", "explorer", "copied", "listed")
+    assert [name for name in types if not codex.bash("touch a", name)] == ["plain"]
+
+
+def test_a_role_is_found_in_a_linked_folder(codex, home):
+    codex.policy('[subagents]\naccess = "declared"')
+    kit = codex.role("writer", folder=home / "kit").parent
+    codex.role("other").with_name("kit").symlink_to(kit)
+    assert not codex.bash("touch a", "writer")
+
+
 @pytest.mark.parametrize(
     "path",
     [
@@ -224,12 +249,24 @@ def test_the_users_forbidden_commands_stay_so_inside_the_sandbox(codex, home):
     assert not codex.bash("remit run -- make test")
 
 
-def test_a_headless_main_is_exempt_only_under_codex_exec(codex, tmp_path):
+@pytest.mark.parametrize(
+    ("command", "originator", "decision"),
+    [
+        ("exec", "codex_exec", None),
+        ("e", None, None),  # with --ephemeral
+        ("resume", "codex_exec", "deny"),
+        ("exec", "codex-tui", "deny"),  # the word is the user's prompt
+    ],
+)
+def test_main_is_exempt_only_under_codex_exec(codex, monkeypatch, command, originator, decision):
     codex.policy('[main]\naccess = "read-only"\nheadless = "exempt"')
-    for originator, decision in (("codex_exec", None), ("codex-tui", "deny")):
-        first = write(tmp_path / "t", f'{{"payload": {{"originator": "{originator}"}}}}\n')
-        answer = codex.send("PreToolUse.Bash.review", transcript_path=str(first))
-        assert answer.get("permissionDecision") == decision
+    first = write(codex.project / "t", f'{{"payload": {{"originator": "{originator}"}}}}\n')
+    waiting = ["/bin/sh", "-c", "echo; read line", command]
+    with subprocess.Popen(waiting, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as client:
+        client.stdout.readline()
+        monkeypatch.setenv("REMIT_CLIENT_PID", str(client.pid))
+        answer = codex.send("PreToolUse.Bash.review", transcript_path=originator and str(first))
+    assert answer.get("permissionDecision") == decision
 
 
 def test_a_report_with_a_false_citation_is_sent_back(codex):

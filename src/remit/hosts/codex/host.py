@@ -51,7 +51,11 @@ class Codex(BaseHost):
 
     @cached_property
     def is_headless(self) -> bool:
-        return opening(transcript_of(self._payload)).get("originator") == "codex_exec"
+        """A transcript tells only how the session began, and under `--ephemeral` there is none."""
+        if {"e", "exec"}.isdisjoint(self._client_arguments()):
+            return False
+        transcript = transcript_of(self._payload)
+        return not transcript or opening(transcript).get("originator") == "codex_exec"
 
     def event(self, payload: object) -> Event:
         return events.read_event(payload)

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from msgspec.structs import replace
 
+from remit.base import processes
 from remit.hosts.common import answers
 from remit.hosts.common.locations import locate
 from remit.hosts.common.payloads import text
@@ -35,6 +36,11 @@ class BaseHost(Host):
 
     def answer(self, event: Event | None, verdict: Verdict) -> Json:
         return answers.answer(event, verdict)
+
+    def _client_arguments(self) -> list[str]:
+        """Empty if the hook's line does not name the client's process, as in version 1."""
+        client = self.environment.get("REMIT_CLIENT_PID", "")
+        return processes.arguments(int(client)) if client.isdecimal() else []
 
     def _folder(self, call: ToolCall) -> str:
         return call.folder if os.path.isabs(call.folder) else self.locations.launch

@@ -4,7 +4,6 @@ import os
 from collections.abc import Mapping
 from functools import cached_property
 
-from remit.base import processes
 from remit.base.paths import is_within
 from remit.hosts.common.hook_line import ENTRY_VARIABLE
 from remit.hosts.common.host import BaseHost
@@ -46,7 +45,7 @@ class Copilot(BaseHost):
 
     @cached_property
     def agents(self) -> Agents:
-        return Agents(self.locations, self._home, "COPILOT_PROVIDER_BASE_URL" in self.environment)
+        return Agents(self.locations, self._home, "COPILOT_MODEL" in self.environment)
 
     @cached_property
     def transcripts(self) -> Transcripts:
@@ -54,10 +53,9 @@ class Copilot(BaseHost):
 
     @cached_property
     def is_headless(self) -> bool:
-        """Under `-p`. A version 1 line does not name the client's process."""
-        client = self.environment.get("REMIT_CLIENT_PID", "")
-        words = processes.arguments(int(client)) if client.isdecimal() else []
-        return any(word.partition("=")[0] in ("-p", "--prompt") for word in words)
+        return any(
+            word.partition("=")[0] in ("-p", "--prompt") for word in self._client_arguments()
+        )
 
     @property
     def reports_call_ends(self) -> bool:
