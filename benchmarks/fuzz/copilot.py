@@ -58,16 +58,17 @@ def copilot_transcripts(folder):
 
     def check(data):
         path.write_bytes(data)
-        answers = [copilot.spawn(), copilot.event("SubagentStop")]
+        answers = [copilot.spawn(), copilot.spawn("task"), copilot.event("SubagentStop")]
         assert not any("after a fault" in answer.notice for answer in answers)
         for model, is_above in ("claude-opus-4.5", True), ("claude-haiku-4.5", False):
-            last = row("session.model_change", newModel=model, reasoningEffort=None)
+            last = row("session.resume", selectedModel=model)
             path.write_bytes(data + b"\n" + json_lines(last).encode())
             assert copilot.spawn().denied == is_above
 
     rows = [
         row("session.start", selectedModel="claude-sonnet-4.5", reasoningEffort="medium"),
-        row("subagent.configured", agent, model="claude-opus-4.5", reasoningEffort="high"),
+        row("session.model_change", agent, newModel="claude-opus-4.5", reasoningEffort="high"),
+        row("session.usage_record", usage={"isByok": True}),
         row("assistant.message", agent, content="", toolRequests=[{"name": "bash"}]),
     ]
     seeds = [json_lines(*rows), json_lines(rows[0])]

@@ -57,9 +57,12 @@ class Copilot:
         asked = {key: value for key, value in usual.items() if key != "model"}
         return self.tool("Agent", asked | {"agent_type": agent_type, **given}, MAIN)
 
-    def run_main_on(self, model, effort=None):
-        row = {"type": "session.start", "data": {"selectedModel": model, "reasoningEffort": effort}}
-        write(self.home / f".copilot/session-state/{SESSION}/events.jsonl", json.dumps(row))
+    def run_main_on(self, model, effort=None, **usage):
+        data = {"selectedModel": model} | ({"reasoningEffort": effort} if effort else {})
+        rows = [{"type": "session.start", "data": data}]
+        rows += [{"type": "session.usage_record", "data": {"usage": usage}}] if usage else []
+        path = self.home / f".copilot/session-state/{SESSION}/events.jsonl"
+        write(path, "\n".join(map(json.dumps, rows)))
 
 
 @pytest.fixture

@@ -53,6 +53,10 @@ for request in map(json.loads, sys.stdin):
 """
 
 
+def offered_line(request):
+    return bash(results(request)[-1].partition("cannot last: ")[2].splitlines()[0])
+
+
 def scripts(project):
     return {
         "main": [
@@ -82,7 +86,7 @@ def scripts(project):
             patch("*** Add File: docs/d.md", "+d", "*** Delete File: a.txt"),
             patch("*** Add File: .github/hooks/mine.json", "+{}"),
         ],
-        "explorer": [bash("rm a.txt")],
+        "explorer": [bash("rm a.txt"), bash("sh test.sh"), offered_line],
     }
 
 
@@ -91,6 +95,7 @@ def prepare(project, home):
     write(project / ".github/agents/scribe.agent.md", "---\ndescription: Writes.\n---\nWrite.")
     for name in ("a.txt", "docs/b.md", ".env"):
         write(project / name, "old\n")
+    write(project / "test.sh", "echo answer=$((6 * 7)); rm a.txt")
     servers = {"my-notes": {"command": sys.executable, "args": ["-c", SERVER]}}
     write(project / ".mcp.json", json.dumps({"mcpServers": servers}))
     write(home / ".copilot/config.json", json.dumps({"trustedFolders": [str(project)]}))
@@ -109,14 +114,15 @@ def test_one_policy_holds_briefs_and_lowers_the_agents_of_a_session(remit, proje
     assert denied(seen["reader"]) == [False] * 5 + [True] * 5 + [False]
     assert results(seen["reader"])[4] == "served"
     assert denied(seen["scribe"]) == [False, False, False, True, True]
-    assert denied(seen["explorer"]) == [True]
+    assert denied(seen["explorer"]) == [True, True, False]
+    assert "answer=42" in results(seen["explorer"])[-1]
     assert denied(seen["nested"]) == [False, False, True]
     assert (project / "a.txt").read_text() == "old\n"
     assert not any((project / name).exists() for name in ("made.txt", "docs/d.md", ".github/hooks"))
 
     assert "Cite every line." in json.dumps(seen["reader"]["messages"])
     assert "scribe (docs/**)" in json.dumps(seen["main"]["messages"])
-    assert seen["reader"]["model"] == "claude-sonnet-4.5"
+    assert seen["reader"]["model"] == seen["explorer"]["model"] == "claude-sonnet-4.5"
     assert (seen["scribe"]["model"], seen["scribe"]["reasoning_effort"]) == ("gpt-5.4", "low")
 
     of_reader, of_scribe, _, of_extra = results(seen["main"])

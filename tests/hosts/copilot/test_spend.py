@@ -26,8 +26,17 @@ def test_a_default_does_not_raise_a_type_that_has_a_cheap_model_of_its_own(copil
     copilot.run_main_on("big")
     assert all(copilot.spawn(name).silent for name in ("explore", "task", "research"))
     assert copilot.spawn("explore", model="big").denied
-    copilot.environment["COPILOT_PROVIDER_BASE_URL"] = "http://localhost"  # there they inherit
+
+
+def test_those_types_inherit_on_a_provider_of_the_users_own(copilot):
+    copilot.policy(MODELS + '[subagents]\ndefault_model = "sonnet"\n')
+    copilot.run_main_on("big", isByok=True)
     assert copilot.spawn("task").updated["model"] == "mid-2"
+    copilot.environment["COPILOT_MODEL"] = "big"
+    copilot.run_main_on("big")  # the first request is not written down yet
+    assert copilot.spawn("task").updated["model"] == "mid-2"
+    copilot.run_main_on("big", isByok=False)
+    assert copilot.spawn("task").silent
 
 
 def test_a_ceiling_holds_against_the_call_the_agents_file_and_the_users_settings(copilot):
@@ -43,6 +52,12 @@ def test_a_ceiling_holds_against_the_call_the_agents_file_and_the_users_settings
     assert copilot.spawn("a", model="mid-2").silent
     too_hard = copilot.spawn(model="small", reasoning_effort="high")
     assert 'reasoning_effort: "medium"' in too_hard.reason
+
+
+def test_a_ceiling_holds_against_an_inherited_model_that_takes_no_effort(copilot):
+    copilot.policy(MODELS + '[subagents]\ndefault_model = "inherit"\nmax_model = "sonnet"\n')
+    copilot.run_main_on("claude-opus-4.5")
+    assert 'model: "mid-2"' in copilot.spawn().reason
 
 
 def test_an_effort_is_filled_in_only_for_a_model_that_is_known_to_take_one(copilot):

@@ -20,10 +20,10 @@ _OWN_TIERS = {"explore": "haiku", "task": "haiku", "research": "sonnet"}
 class Agents(protocol.Agents):
     """A model may take no effort, so one is filled in only for the model that the parent has."""
 
-    def __init__(self, locations: Locations, home: str, has_own_provider: bool) -> None:
+    def __init__(self, locations: Locations, home: str, is_model_in_environment: bool) -> None:
         self._locations = locations
         self._home = home
-        self._own_tiers = {} if has_own_provider else _OWN_TIERS
+        self._is_model_in_environment = is_model_in_environment
 
     def definitions(self) -> list[Definition]:
         return sorted(self._definitions.values(), key=lambda one: one.name.lower())
@@ -34,7 +34,7 @@ class Agents(protocol.Agents):
         if pinned := self._pinned(axis, agent_type):
             return Choice(pinned, Source.DEFINITION)
         inherited = Transcripts(self._home).running_with(parent)[axis]
-        own = self._own_tiers.get(agent_type)
+        own = self._own_tier(agent_type, parent)
         if axis == "model":
             return Choice(own or inherited, Source.INHERITED)
         is_named = isinstance(parent, Spawn) and parent.model
@@ -50,6 +50,14 @@ class Agents(protocol.Agents):
         if "model" in tiers:
             return spawn.input | {"model": tiers["model"]}
         return spawn.input | {EFFORT_FIELD: tiers["effort"]}
+
+    def _own_tier(self, agent_type: str, parent: Event) -> str | None:
+        """Hooks do not get a provider's variables, but do get the model that is set beside them."""
+        if agent_type not in _OWN_TIERS:
+            return None
+        recorded = Transcripts(self._home).has_own_provider(parent)
+        inherits = self._is_model_in_environment if recorded is None else recorded
+        return None if inherits else _OWN_TIERS[agent_type]
 
     def _pinned(self, axis: str, agent_type: str) -> str:
         chosen = text(table(self._settings, agent_type), _SETTINGS[axis])

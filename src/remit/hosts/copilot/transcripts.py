@@ -7,7 +7,7 @@ from remit.hosts.common.payloads import table, text
 from remit.hosts.common.rows import rows
 from remit.model.events import AgentFinished, Event, Json
 
-_SETS_MODEL = ("session.start", "session.resume", "session.model_change", "subagent.configured")
+_SETS_MODEL = ("session.start", "session.resume", "session.model_change")
 
 
 class Transcripts(protocol.Transcripts):
@@ -24,12 +24,18 @@ class Transcripts(protocol.Transcripts):
     def running_with(self, event: Event) -> dict[str, str]:
         """The caller's model and effort. One is empty if it is not known, or there is none."""
         found = {"model": "", "effort": ""}
-        for row in self._rows(event, b'"reasoningEffort"'):
-            if row.get("type") in _SETS_MODEL:
-                data = table(row, "data")
-                model = text(data, "newModel") or text(data, "selectedModel") or text(data, "model")
+        for row in self._rows(event, b'"session.'):
+            data = table(row, "data")
+            model = text(data, "newModel") or text(data, "selectedModel")
+            if model and row.get("type") in _SETS_MODEL:
                 found = {"model": model, "effort": text(data, "reasoningEffort")}
         return found
+
+    def has_own_provider(self, event: Event) -> bool | None:
+        """None until the first request is written down."""
+        path = self.session_folder(event) + "/events.jsonl"
+        record = next(rows(path, b'"session.usage_record"'), None)
+        return bool(table(table(record, "data"), "usage").get("isByok")) if record else None
 
     def _rows(self, event: Event, mark: bytes) -> Iterator[Json]:
         """Those of the caller's that hold `mark`."""
