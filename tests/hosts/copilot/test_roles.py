@@ -109,8 +109,8 @@ def test_agent_files_are_found_in_a_linked_folder(copilot):
     assert copilot.tool("Write", {"path": "a", "file_text": ""}, "kit--a").silent
 
 
-@pytest.mark.sandbox
-def test_a_readers_test_is_answered_with_a_line_that_passes(copilot):
+def test_a_readers_test_is_answered_with_a_line_that_passes(copilot, monkeypatch):
+    monkeypatch.setattr("remit.sandbox.status.unavailable", lambda _: None)
     line = copilot.tool("Bash", {"command": "pytest -q"}).reason.partition("cannot last: ")[2]
     assert line.endswith(" run -- pytest -q")
     assert not copilot.tool("Bash", {"command": line}).denied
