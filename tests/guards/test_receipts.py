@@ -1,7 +1,9 @@
 """What a parent is told along with its child's report."""
 
 import json
+import time
 
+from remit.guards.spend.workflow_rule import WRAPPER_MESSAGES
 from tests.guarding import MAIN, write
 
 
@@ -146,6 +148,17 @@ def test_a_workflow_gets_one_line_for_its_own_agents(guard):
     receipt = notified(guard, "task_wf_1").context
     assert "10 agents were denied 10 calls" in receipt and "2 agents reported without" in receipt
     assert "\n" not in receipt
+
+
+def test_what_a_workflow_logged_is_told_though_its_notice_comes_first(guard, home, monkeypatch):
+    returned(guard, None, "async_launched", tool="Workflow", runId="wf_1", taskId="task")
+    write(home / "s/subagents/workflows/wf_1/journal.jsonl")
+    message, *_ = WRAPPER_MESSAGES.values()
+    record = json.dumps({"logs": [message]})
+    monkeypatch.setattr("remit.hosts.common.rows.LAG_SECONDS", 60)
+    monkeypatch.setattr(time, "sleep", lambda _: write(home / "s/workflows/wf_1.json", record))
+    notice = {"prompt": "<task-notification><task-id>task", "transcript_path": f"{home}/s.jsonl"}
+    assert guard.event("UserPromptSubmit", MAIN, **notice).context == message
 
 
 def test_registered_twice_it_counts_and_tells_once(guard):

@@ -4,7 +4,6 @@ import glob
 import json
 import os
 import re
-from contextlib import suppress
 from pathlib import Path
 
 from msgspec import Struct
@@ -12,7 +11,7 @@ from msgspec import Struct
 from remit.base import repository
 from remit.hosts.claude.live_transcripts import caller_transcript, session_folder
 from remit.hosts.common.payloads import table, text
-from remit.hosts.common.rows import awaited, rows
+from remit.hosts.common.rows import first_row
 from remit.model.agents import HostWorktree, Placement
 from remit.model.events import Event, Json
 from remit.model.locations import Locations
@@ -59,23 +58,15 @@ class Placements(Struct, frozen=True):
 
     def task(self, event: Event) -> str:
         path = caller_transcript(event)
-        first = _first_row(path, b'"user"', record=path.removesuffix(".jsonl") + _SUFFIX)
+        first = first_row(path, b'"user"', written_after=path.removesuffix(".jsonl") + _SUFFIX)
         return json.dumps(table(first, "message").get("content", ""), ensure_ascii=False)
 
 
 def _records(event: Event, id_pattern: str) -> dict[str, Json]:
-    """By agent."""
+    """By agent. The client rewrites a record in place, so one may be empty for a moment."""
     folder, records = glob.escape(session_folder(event)), {}
     for place in ("subagents", "subagents/workflows/*") if folder else ():
         for path in glob.glob(f"{folder}/{place}/agent-{id_pattern}{_SUFFIX}"):
             agent_id = os.path.basename(path).removeprefix("agent-").removesuffix(_SUFFIX)
-            records[agent_id] = _first_row(path, b"", record=path)
+            records[agent_id] = first_row(path, written_after=path)
     return records
-
-
-def _first_row(path: str, mark: bytes, record: str) -> Json:
-    """A record is rewritten in place, so it is empty for a moment. It precedes the transcript."""
-    written = 0.0
-    with suppress(OSError, ValueError):
-        written = os.path.getmtime(record)
-    return awaited(lambda: rows(path, mark), written)

@@ -25,6 +25,14 @@ def rows(path: str, mark: bytes = b"", most_bytes: int | None = None) -> Iterato
                 yield row
 
 
+def first_row(path: str, mark: bytes = b"", *, written_after: str) -> Json:
+    """It is waited for if the file `written_after` has only just changed."""
+    due = 0.0
+    with suppress(OSError, ValueError):
+        due = os.path.getmtime(written_after)
+    return awaited(lambda: rows(path, mark), due)
+
+
 def awaited(find: Callable[[], Iterator[Json]], due: float) -> Json:
     """The first row found. The host began to write it at the time `due`, so it may only be late."""
     while not (row := next(find(), {})) and abs(time.time() - due) < LAG_SECONDS:

@@ -8,7 +8,7 @@ from msgspec import Struct
 from remit.hosts.claude.live_transcripts import caller_transcript, session_folder
 from remit.hosts.claude.workflows.sources import source_of
 from remit.hosts.common.payloads import text
-from remit.hosts.common.rows import rows
+from remit.hosts.common.rows import first_row, rows
 from remit.model.events import Event, Json, WorkflowCall
 from remit.model.locations import Locations
 from remit.model.workflows import Workflow
@@ -24,9 +24,9 @@ class Workflows(Struct):
         return call.input | {"script": text}
 
     def cached_results(self, call: WorkflowCall) -> int:
-        if not (run := _file_name(text(call.input, "resumeFromRunId"))):
+        if not (run := text(call.input, "resumeFromRunId")):
             return 0
-        journal = rows(f"{session_folder(call)}/subagents/workflows/{run}/journal.jsonl")
+        journal = rows(_journal(call, run))
         return len({str(row.get("key")) for row in journal if row.get("type") == "result"})
 
     def run_of(self, event: Event) -> str:
@@ -34,9 +34,13 @@ class Workflows(Struct):
         return run if folder.endswith("/subagents/workflows") else ""
 
     def logs(self, event: Event, run: str) -> list[object]:
-        """What a finished run gave to `log()`."""
-        records = rows(f"{session_folder(event)}/workflows/{_file_name(run)}.json")
-        return [line for record in records for line in record.get("logs") or ()]
+        """What a finished run gave to `log()`. The client's notice does not wait for its record."""
+        record = f"{session_folder(event)}/workflows/{_file_name(run)}.json"
+        return list(first_row(record, written_after=_journal(event, run)).get("logs") or ())
+
+
+def _journal(event: Event, run: str) -> str:
+    return f"{session_folder(event)}/subagents/workflows/{_file_name(run)}/journal.jsonl"
 
 
 def _file_name(run: str) -> str:
