@@ -110,7 +110,7 @@ def test_a_confined_command_behaves_as_the_agent_expects(workspace, shell):
         bash("gh api repos/a/b | ./mess | cat; cat"),
         bash("./mess"),  # the client does not quote a single word
         bash("sleep 1; ./mess background", run_in_background=True),
-        call("Monitor", command="./mess monitor", description="d", timeout_ms=9000),
+        call("Monitor", command="./mess monitor", description="d", timeout_ms=60_000),
         bash("sleep 1.5; ./mess late", timeout=500),
         bash("sleep 3"),
     ]
