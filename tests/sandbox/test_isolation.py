@@ -112,6 +112,23 @@ def test_no_outside_unix_socket_can_be_reached(any_kernel, listen, elsewhere, ov
     assert reach(machine, addresses, *flags) == {"blocked"}
 
 
+def test_a_path_that_vanishes_while_the_sandbox_is_built_stops_no_command(machine, listen):
+    machine.use_old_bubblewrap()
+    listen(machine.project / "a.sock")
+    vanishing = """if True:
+        from pathlib import Path
+        from remit.cli import main
+        from remit.sandbox.bubblewrap import machine
+        def sockets(mounted, list_them=machine.sockets):
+            found = list_them(mounted)
+            Path("a.sock").unlink(missing_ok=True)
+            return found
+        machine.sockets = sockets
+        main()"""
+    done = machine.call(sys.executable, "-c", vanishing, "run", "ls")
+    assert done.stdout == "README.md\nsrc\n", done.stderr
+
+
 @pytest.mark.parametrize("place", ["/run", "/var/lib"])
 def test_nor_one_that_is_mounted_in_the_system(any_kernel, listen, elsewhere, place):
     address = listen(elsewhere / "a.sock")

@@ -29,6 +29,7 @@ _START_INSIDE = (
     "main(*sys.argv[2:])"
 )
 _MOST_ARGUMENTS = 8_900  # bubblewrap stops at 9,000
+_MOST_RESTARTS = 3
 
 
 class SetupError(RemitError):
@@ -37,18 +38,31 @@ class SetupError(RemitError):
 
 def start(program: str, plan: Plan, cleanup: ExitStack, *, overlays: bool) -> Started:
     if not overlays:
-        return _launch(program, lay_out(plan, Overlays.UNSUPPORTED), cleanup)
+        return _launch(program, plan, Overlays.UNSUPPORTED, cleanup)
     # Only a try shows whether a folder's file system takes an overlay.
     for extent in (Overlays.EVERYWHERE, Overlays.PROJECT_ONLY):
         try:
-            return _launch(program, lay_out(plan, extent), cleanup)
+            return _launch(program, plan, extent, cleanup)
         except SetupError as error:
             if "overlay" not in str(error).lower():
                 raise
-    return _launch(program, lay_out(plan, Overlays.REFUSED), cleanup)
+    return _launch(program, plan, Overlays.REFUSED, cleanup)
 
 
-def _launch(program: str, layout: Layout, cleanup: ExitStack) -> Started:
+def _launch(program: str, plan: Plan, overlays: Overlays, cleanup: ExitStack) -> Started:
+    """Bubblewrap fails if someone removes a path meanwhile, such as a temp file or a socket."""
+    layout = lay_out(plan, overlays)
+    for _ in range(_MOST_RESTARTS):
+        try:
+            return _launch_layout(program, layout, cleanup)
+        except SetupError:
+            failed, layout = layout, lay_out(plan, overlays)
+            if failed.mounts.at.keys() <= layout.mounts.at.keys():
+                raise
+    return _launch_layout(program, layout, cleanup)
+
+
+def _launch_layout(program: str, layout: Layout, cleanup: ExitStack) -> Started:
     try:
         return _launch_with(Memory(is_mounted=True), program, layout, cleanup)
     except subprocess.SubprocessError:  # the child could not mount it
