@@ -185,6 +185,13 @@ def test_a_tool_is_known_by_the_name_that_it_has_on_claude_code(codex, name, too
     assert "deny_tools" in codex.denial(tool, {"command": patch("*** Add File: a", "+x")})
 
 
+def test_a_connected_apps_tool_is_judged_by_what_follows_the_apps_name(codex):
+    for tool in ("github_fetch_file", "github___fetch_pr", "google_drive___fetch"):
+        assert not codex.denial(f"mcp__codex_apps__{tool}", {})
+    for tool in ("github_merge_pull_request", "gmail___forward_emails", "mark_read"):
+        assert "remote" in codex.denial(f"mcp__codex_apps__{tool}", {})
+
+
 def test_declared_access_follows_the_strongest_role_file_that_loads(codex, home):
     codex.policy('[subagents]\naccess = "declared"')
     reader, users = 'sandbox_mode = "read-only"', home / ".codex/agents/deep"

@@ -72,7 +72,7 @@ def _effects(call: ToolCall, folder: str) -> list[Effect]:
     if name == PATCH_TOOL:
         return effects_of(required(call.input, "command"), folder)
     if name.startswith("mcp__"):
-        return mcp.effects_of(name, call.input, folder)
+        return mcp.effects_of(_as_own_server(name), call.input, folder)
     if isinstance(call, Spawn):
         return [effects.StartsAgent(call.agent_type)]
     if name == "view_image":
@@ -82,3 +82,11 @@ def _effects(call: ToolCall, folder: str) -> list[Effect]:
     if name in HARMLESS or call.is_reporting:
         return []
     return [effects.Unproven(reason="is not a tool that Remit can prove harmless")]
+
+
+def _as_own_server(name: str) -> str:
+    """One server holds the tools of all connected apps, and each starts with its app's name."""
+    if (tool := name.removeprefix("mcp__codex_apps__")) == name:
+        return name
+    app = tool.partition("__" if "__" in tool else "_")[0]
+    return f"mcp__{app}__{tool}"
