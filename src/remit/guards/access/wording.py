@@ -123,6 +123,11 @@ def _deed(objection: Objection, where: Locations) -> str:
     return describe(objection.effect, where)
 
 
+def _has_unknown_names(path: str, objection: Objection) -> bool:
+    """As when an archive is unpacked in a folder that is not itself protected."""
+    return path.endswith("/*") and "*" not in str(objection.entry)
+
+
 def _is_not_kept(objection: Objection) -> bool:
     return objection.rule == "write" and objection.step is not None and objection.step.sandboxed
 
@@ -177,9 +182,7 @@ def _next_step(objection: Objection, hand_over: str, where: Locations, scratch: 
             return "Do the work yourself, or say in your report which agent main should start."
         case "deny_commands", _ if None in words:
             return f"Spell out each word, so that it can be ruled out, or {hand_over}."
-        case "protected", Write(str(path)) if path.endswith("/*") and "*" not in str(
-            objection.entry
-        ):
+        case "protected", Write(str(path)) if _has_unknown_names(path, objection):
             return (
                 f"Put the files in the temp folder, and copy them in a second call, or {hand_over}."
             )
