@@ -31,16 +31,24 @@ class Fallback(Struct, frozen=True):
         return "run `pipx install .` in a clone of its repository (it is not on PyPI)"
 
 
+class Commands(Struct, frozen=True):
+    """What a host's user is told to do."""
+
+    init: str = "remit init"
+    switch_off: str = "set REMIT=off"
+
+
 USUAL = Fallback()
 
 
-def in_sh(fallback: Fallback, scope: str, event: str, is_call: bool, init: str) -> str:
+def in_sh(fallback: Fallback, scope: str, event: str, is_call: bool, commands: Commands) -> str:
     steps = ["PATH=/usr/bin:/bin:$PATH"]
     if not (is_call or event == "SessionStart"):
         return f"{steps[0]}; {_STAY_QUIET}"
     if scope != "managed":
         steps.append(f"case $REMIT in [Oo][Ff][Ff]) {_STAY_QUIET};; esac")
-    warn, deny = _answers(fallback, event, f"{MISSING} or broken", _remedy(fallback, scope, init))
+    remedy = _remedy(fallback, scope, commands)
+    warn, deny = _answers(fallback, event, f"{MISSING} or broken", remedy)
     if not is_call:
         return "; ".join([*steps, warn, _STAY_QUIET])
     # No tool's name is left if Remit read the call and then died. That is always denied.
@@ -60,12 +68,12 @@ def in_powershell(fallback: Fallback, event: str, is_call: bool) -> str:
     return f"{start}; {parse}; if ({is_held}) {{{deny}}} else {{{warn}}}"
 
 
-def _remedy(fallback: Fallback, scope: str, init: str) -> str:
+def _remedy(fallback: Fallback, scope: str, commands: Commands) -> str:
     if scope == "managed":
         return "ask an administrator to reinstall it"
     if scope in ("local", "user"):
-        return f"reinstall it and run `{init} --scope {scope}`, or set REMIT=off"
-    return f"{fallback.how_to_install}, with --force to reinstall, or set REMIT=off"
+        return f"reinstall it and run `{commands.init} --scope {scope}`, or {commands.switch_off}"
+    return f"{fallback.how_to_install}, with --force to reinstall, or {commands.switch_off}"
 
 
 def _answers(fallback: Fallback, event: str, cause: str, remedy: str) -> tuple[str, str]:

@@ -14,7 +14,7 @@ from msgspec import Struct
 
 from remit.base import folders
 from remit.base.text import shell_word
-from remit.hosts.common.fallback import SOURCE_FORM, USUAL, Fallback, in_powershell, in_sh
+from remit.hosts.common.fallback import SOURCE_FORM, USUAL, Commands, Fallback, in_powershell, in_sh
 
 # The line says which version it is of, and so which events the hook will be sent.
 ENTRY_VARIABLE, ENTRY_VERSION = "REMIT_HOOK_ENTRY", "2"
@@ -35,7 +35,7 @@ class HookTable(Struct, frozen=True):
     tool_calls: tuple[str, ...] = ("PreToolUse",)  # the events that can be denied
     variables: tuple[str, ...] = ()  # more for the line to export, each as `NAME=value` in sh
     opening: str = ""  # what the line starts with
-    init: str = "remit init"  # the command that registers them
+    commands: Commands = Commands()
     blocks_on_failure: bool = True
 
 
@@ -43,7 +43,7 @@ def hook_line(table: HookTable, scope: str, event: str, fallback: Fallback = USU
     variables = " ".join([f"{ENTRY_VARIABLE}={ENTRY_VERSION}", *table.variables])
     start = _start_from_path(scope) if scope in PORTABLE_SCOPES else _start_this_install(scope)
     is_call = event in table.tool_calls
-    otherwise = in_sh(fallback, scope, event, is_call, table.init)
+    otherwise = in_sh(fallback, scope, event, is_call, table.commands)
     line = f"{table.opening}export {variables}; {start}; {otherwise}"
     if scope in PORTABLE_SCOPES:
         line = f"{_HIDE_FROM_POWERSHELL}; {line} #>; {in_powershell(fallback, event, is_call)}"

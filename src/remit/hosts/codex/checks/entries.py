@@ -23,7 +23,7 @@ class Source(Struct, frozen=True):
 
     @property
     def repair(self) -> str:
-        return f"Run `{HOOKS.init} --scope {self.scope}`, and trust the hooks again."
+        return f"Run `{HOOKS.commands.init} --scope {self.scope}`, and trust the hooks again."
 
 
 def sources_of(host: Host) -> list[Source]:
@@ -35,7 +35,7 @@ def sources_of(host: Host) -> list[Source]:
 def check(host: Host, sources: list[Source], survey: Survey, deadline: float) -> Iterator[Finding]:
     shown = host.locations.shown
     if not sources:
-        yield fault("Remit's hook is not registered with Codex.", f"Run `{HOOKS.init}`.")
+        yield fault("Remit's hook is not registered with Codex.", f"Run `{HOOKS.commands.init}`.")
         return
     files = " and ".join(shown(source.path) for source in sources)
     if survey.failure:

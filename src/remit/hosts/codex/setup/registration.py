@@ -5,6 +5,7 @@ import os
 from remit.base.repository import worktree_of
 from remit.hosts.codex.events import EVENTS
 from remit.hosts.codex.settings import codex_home
+from remit.hosts.common.fallback import Commands
 from remit.hosts.common.hook_line import HookTable
 from remit.hosts.common.locations import project_folders
 from remit.hosts.protocol import Host
@@ -12,7 +13,8 @@ from remit.hosts.protocol import Host
 HOOKS = HookTable(
     EVENTS,
     variables=("REMIT_HOOK_HOST=codex", "REMIT_CLIENT_PID=$PPID"),
-    init="remit init --host codex",
+    # In the terminal, hooks get their variables from a server that sessions share.
+    commands=Commands("remit init --host codex", "run `REMIT=off codex --no-daemon`"),
     # Codex runs it in the user's login shell, and zsh would not split $PATH.
     opening='[ -z "$ZSH_VERSION" ] || emulate sh; ',
     # Codex would block main too, for as long as that shell or the hook fails.
