@@ -65,7 +65,8 @@ def start(machine, *command, **options):
 
 @pytest.mark.parametrize("name", ["INT", "TERM", "HUP", "USR1"])
 def test_a_signal_reaches_the_command_which_may_handle_it(machine, name):
-    script = f"trap 'echo caught; exit 5' {name}; echo ready; read"
+    # Bash puts off a trap until `read` returns, if the signal comes just before it blocks.
+    script = f"trap 'echo caught; exit 5' {name}; echo ready; while :; do read -t 0.1; done"
     process = start(machine, "bash", "-c", script, stdin=subprocess.PIPE, process_group=0)
     os.killpg(process.pid, getattr(signal, f"SIG{name}"))  # as a terminal does
     assert process.wait(30) == 5
