@@ -26,10 +26,15 @@ def hold_call(call: ToolCall, verdict: Verdict, context: Context) -> None:
     if not (session and has_limit) or role.is_main or call.is_reporting:
         return
     reading = _dollars(call, verdict, context)
-    with _run(session, call).editing() as run:
+    note = _run(session, call)
+    if not call.caller.id:
+        with note.editing() as run:
+            limits = _limits(run.calls, run, reading, verdict, context)
+        if any(limit.is_reached for limit in limits):
+            # A message may lift them. This can wait for longer than a lock may be held.
+            context.host.transcripts.catch_up(call)
+    with note.editing() as run:
         if not call.caller.id:
-            if any(one.is_reached for one in _limits(run.calls, run, reading, verdict, context)):
-                context.host.transcripts.catch_up(call)  # it may hold a message that lifts them
             _restart_if_woken(call, run, reading, context)
         _hold(call, run, reading, verdict, context)
 

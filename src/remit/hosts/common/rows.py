@@ -35,6 +35,6 @@ def first_row(path: str, mark: bytes = b"", *, written_after: str) -> Json:
 
 def awaited(find: Callable[[], Iterator[Json]], due: float) -> Json:
     """The first row found. The host began to write it at the time `due`, so it may only be late."""
-    while not (row := next(find(), {})) and abs(time.time() - due) < LAG_SECONDS:
+    while (row := next(find(), None)) is None and abs(time.time() - due) < LAG_SECONDS:
         time.sleep(0.02)
-    return row
+    return row or {}
