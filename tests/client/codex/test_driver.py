@@ -24,3 +24,8 @@ def test_scripts_play_in_a_session_with_only_loopback_and_none_of_our_environmen
     assert (codex.project / "new.txt").read_text() == "text\n"
     assert result.requests_of("scout")[0].effort == "high"
     assert result.events("SubagentStop")[0]["last_assistant_message"] == "my report"
+
+
+def test_main_does_not_wait_for_a_report_that_came_while_it_was_busy(codex):
+    result = codex.run([spawn("scout"), bash("sleep 2"), wait(30)], {"scout": ["my report"]})
+    assert '"timed_out":true' not in result.outcomes()[-1].text

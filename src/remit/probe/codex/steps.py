@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from remit.probe.results import Json
-from remit.probe.scripts import call, marker
+from remit.probe.results import Json, Request
+from remit.probe.scripts import Turn, call, marker
 
 
 def bash(command: str, **extra: Any) -> Json:
@@ -20,6 +20,14 @@ def spawn(script: str, /, **extra: Any) -> Json:
     return call("spawn_agent", **{key: value for key, value in fields.items() if value is not None})
 
 
-def wait(seconds: int = 120) -> Json:
-    """Until any one agent has ended its turn."""
-    return call("wait_agent", timeout_ms=seconds * 1000)
+def wait(seconds: int = 120) -> Turn:
+    """Until main has one more message or report. Codex would wait in vain for one that it has."""
+
+    def turn(request: Request) -> Json:
+        news = sum(item["type"] == "agent_message" for item in request.body["input"])
+        waits = sum(one.tool in ("wait_agent", "list_agents") for one in request.outcomes)
+        if news > waits:
+            return call("list_agents")
+        return call("wait_agent", timeout_ms=seconds * 1000)
+
+    return turn
