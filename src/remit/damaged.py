@@ -9,11 +9,14 @@ import os
 import sys
 
 is_managed = "managed" in sys.argv
+init, switch = "remit init", "set REMIT=off"
+if os.getenv("REMIT_HOOK_HOST") == "codex":
+    init, switch = "remit init --host codex", "run `REMIT=off codex --no-daemon`"
 text = (
     "[remit: local hook] Remit's install is damaged, or was not made for this Python "
     f"({sys.version.split()[0]}), so subagents are denied and main is unguarded. The user must "
-    "reinstall it with Python 3.11 or later and run `remit init` again"
-) + ("." if is_managed else ", or set REMIT=off.")
+    f"reinstall it with Python 3.11 or later and run `{init}` again"
+) + ("." if is_managed else f", or {switch}.")
 event = json.loads(globals().get("already_read", b"") + sys.stdin.buffer.read())
 name = event.get("hook_event_name", "")
 is_call = name.startswith("Pre")

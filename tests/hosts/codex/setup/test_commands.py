@@ -13,10 +13,11 @@ from remit import doctor
 from remit.hosts.codex.setup.registration import HOOKS
 from remit.hosts.codex.setup.trial import sample_write
 from remit.hosts.common import source
-from remit.hosts.common.entries import entries_for
+from remit.hosts.common.entries import entries_for, entries_in
 from remit.hosts.common.trial import try_command
 from remit.hosts.selection import hosts_in_use, select_installation
 from tests.cli.in_process import remit
+from tests.hosts.claude.installs import Install
 
 
 @pytest.fixture(autouse=True)
@@ -116,3 +117,17 @@ def test_the_line_finds_remit_on_path_in_each_login_shell(project, shell):
     for agent_type, is_denied in (("default", True), (None, False)):
         lost = try_command(entry.command, sample_write(str(project), agent_type), os.environ, shell)
         assert (lost.is_missing, bool(lost.denial)) == (True, is_denied)
+
+
+def test_a_broken_install_gives_the_advice_that_works_on_codex(project, tmp_path):
+    install = Install(tmp_path / "install")
+    install.remit("init", "--host", "codex", "--scope", "user", check=True)
+    entries = entries_in(json.loads((Path.home() / ".codex/hooks.json").read_text()))
+    line = next(entry.command for entry in entries if entry.event == "PreToolUse")
+    for module, state in [("decide.py", "damaged"), ("launch.py", "missing")]:
+        (install.package / module).unlink()
+        event = json.dumps(sample_write(str(project)))
+        told = subprocess.check_output(["sh", "-c", line], input=event, text=True)
+        assert state in told
+        assert "remit init --host codex" in told
+        assert "REMIT=off codex --no-daemon" in told
