@@ -10,6 +10,8 @@ _NAME_THE_FILES = "Stage your own files by name with `git add PATH`, since other
 
 def add(call: Call, command: Arguments) -> None:
     if command.has("-n"):
+        if option := command.find("-N", "--refresh"):  # these write even in a dry run
+            call.changes_git(option.word, "commit")
         return
     _report_staged(call, command)
     stages_all = None if command.operands else command.find("-A", "-u", "-p", "--renormalize")

@@ -24,6 +24,9 @@ _UNSURE_NAME = r'\A["\s/]|[\0-\x1f]|//|\s\Z| \d{2,4}-\d\d-\d\d'
 def apply(call: Call, command: Arguments) -> None:
     reports = command.has("--check", "--numstat", "--stat", "--summary")
     if reports and not command.has("--apply", "-3", "--reject"):
+        if command.has("--check") and (option := command.find("--index")):
+            advice = "Check with `--cached`, or with neither."
+            call.unproven(option.word, "brings back deleted files, even in a check", advice)
         return
     call.changes_git(command.word, "commit")
     if command.has("--cached"):
