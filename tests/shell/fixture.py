@@ -18,7 +18,7 @@ LOOKALIKES = Path(__file__).parents[1] / "data" / "lookalikes.jsonl"
 
 _SYSTEM = ("/usr", "/bin", "/sbin", "/lib", "/lib64", "/etc/alternatives", "/etc/magic")
 # Harmless commands keep short-lived files in these.
-_BUSY_FOLDERS = ("tmp", "repo/.git")
+_BUSY_FOLDERS = ("tmp", "repo/.git", "repo/.git/objects")
 
 # mark.sh, bin/* and tools/* stand in for another program: all they do is create MARKER.
 _RECIPE = r"""

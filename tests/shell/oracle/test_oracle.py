@@ -38,6 +38,13 @@ def test_zsh_splits_a_word_before_it_expands_its_braces(oracle):
     assert all(oracle.foreseen(command) for command in commands)
 
 
+def test_quotes_in_a_default_are_foreseen_where_they_only_quote(oracle):
+    words = ['${a:-"$a"}', '${a:-"${a:-$a}"}', '"${a:-"$b"/c}"', '"${a:-"${b}"c}"', '"${a:-"$ 1"}"']
+    commands = [f"a=; b=x; argv {word}" for word in words]
+    assert oracle.faults(commands) == []
+    assert all(oracle.foreseen(command) for command in commands)
+
+
 def test_an_equals_sign_before_nothing_names_no_program(oracle):
     assert oracle.foreseen('argv ="$a"')
     assert oracle.faults(['argv ="$a"']) == []

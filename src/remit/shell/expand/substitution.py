@@ -157,6 +157,8 @@ def _default(part: Parameter, operand: list[Piece]) -> Value:
         piece.kind is Kind.SPREAD or piece.value.text.startswith("~") for piece in operand
     )
     has_quotes = any(isinstance(each, Text) and each.quoted for each in part.operand)
+    if value.is_empty and not part.quoted and any(piece.kind is Kind.QUOTED for piece in operand):
+        return UNKNOWN  # the shells differ on whether `${a:-"$a"}` leaves an empty word
     stays_whole = part.quoted or (value.has(Trait.PLAIN) and "{" not in value.text)
     return value if stays_whole and not expands and not has_quotes else UNKNOWN
 

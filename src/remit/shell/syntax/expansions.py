@@ -24,6 +24,7 @@ _ZSH_MODIFIER = re.compile(r":[aAcefFghlPqQrstuwW&]")
 _PARENTHESIS = re.compile(r"[()]")
 _CHARACTER_CODE = re.compile(r"x[0-9a-fA-F]{0,2}|[0-7]{0,3}")
 _ESCAPES = dict(zip("abeEfnrtv\\'\"", "\a\b\x1b\x1b\f\n\r\t\v\\'\"", strict=True))
+_USE_A_VARIABLE = "Put the text in a variable of its own first."
 
 
 class ExpansionParser(Scanner):
@@ -147,6 +148,8 @@ class ExpansionParser(Scanner):
         operator = self.read(_OPERATOR)
         is_understood = name and (self.sees("}") or operator)
         operand = self._operand(start, quoted)
+        if quoted and operator.endswith(("-", "=", "+", "?")) and _relies_on_its_quotes(operand):
+            self.doubt(start, advice=_USE_A_VARIABLE)
         span = self.span(start)
         if is_understood and (not prefix or (prefix == "#" and not operator)):
             is_length = prefix == "#"
@@ -175,7 +178,7 @@ class ExpansionParser(Scanner):
             else:
                 parts += self._nested_parts(quoted)
         if is_doubtful:
-            self.doubt(start, advice="Put the text in a variable of its own first.")
+            self.doubt(start, advice=_USE_A_VARIABLE)
         return parts
 
     def _read_until(self, stops: str) -> str:
@@ -268,3 +271,12 @@ class ExpansionParser(Scanner):
         digits = self.read(_CHARACTER_CODE)
         code = int(digits.removeprefix("x") or "0", 16 if digits.startswith("x") else 8)
         return chr(code) if 0 < code < 128 else None
+
+
+def _relies_on_its_quotes(default: list[Part]) -> bool:
+    """Bash first drops the inner quotes of `"${x:-...}"`: `"$a"b` is `$ab`, and `"$"(cmd)` runs."""
+    outline = ""
+    for part in default:
+        is_bare = isinstance(part, Parameter) and not part.has_braces
+        outline += part.text if isinstance(part, Text) else "\0" if is_bare else "."
+    return bool(re.search(r"\\|\$\S|\0\w", outline))
