@@ -79,6 +79,8 @@ class ExpansionParser(Scanner):
                 return self._backticks(start, quoted)
             if opener := self.take("<(", ">("):
                 script, is_output = self.substituted_script(), opener == ">("
+                if not script:
+                    self.doubt(start, advice="Use /dev/null.")  # bash leaves no word for it
                 return ProcessSubstitution(script, is_output, quoted=quoted, span=self.span(start))
             if self.take("("):
                 inside = self.balanced("(", ")")
@@ -247,7 +249,9 @@ class ExpansionParser(Scanner):
         while not self.take("`"):
             if not self.take("\\"):
                 raise self.unclosed(start, "backtick")
-            if quoted and self.sees('"'):
+            # zsh loses the operator of `a<\$b`, and takes its target for an argument.
+            redirects = text.rstrip("0123456789-").endswith(("<", ">"))
+            if (quoted and self.sees('"')) or (redirects and self.sees(*escapable)):
                 self.doubt(start, advice="Use `$(...)` instead of backticks.")
             if not self.take("\n"):
                 text += self.take(*escapable) or "\\"

@@ -37,6 +37,8 @@ class WordParser(ExpansionParser):
         while True:
             if text := self.take(self.plain_text()):
                 parts.append(Text(text))
+            if self.sees("\\\n") and _ends_in_closer(text):
+                self.doubt(start, "ends the command in zsh but not in bash", "Quote the brace.")
             is_extended_glob = self.sees("(") and text.endswith(("?", "*", "+", "@", "!"))
             if self.peek() in WORD_ENDS and not (is_extended_glob or self.sees("<(", ">(")):
                 break
@@ -48,7 +50,7 @@ class WordParser(ExpansionParser):
                 parts += self.special_parts()
         if not parts:
             return None
-        if self.open_groups and text.endswith("}") and text.count("}") > text.count("{"):
+        if self.open_groups and _ends_in_closer(text):
             self.doubt(start, "closes the `{` group in zsh but not in bash", "Quote the brace.")
         self.spend(len(parts), start)
         return RawWord(parts, self.span(start), _literal(parts))
@@ -188,6 +190,10 @@ class WordParser(ExpansionParser):
         line = self.read(none_of("\n"))
         self.take("\n")
         return line
+
+
+def _ends_in_closer(text: str) -> bool:
+    return text.endswith("}") and text.count("}") > text.count("{")
 
 
 def _is_continued(line: str) -> bool:
