@@ -159,7 +159,8 @@ def _default(part: Parameter, operand: list[Piece]) -> Value:
     has_quotes = any(isinstance(each, Text) and each.quoted for each in part.operand)
     if value.is_empty and not part.quoted and any(piece.kind is Kind.QUOTED for piece in operand):
         return UNKNOWN  # the shells differ on whether `${a:-"$a"}` leaves an empty word
-    stays_whole = part.quoted or (value.has(Trait.PLAIN) and "{" not in value.text)
+    is_pattern = re.search("[{|<]", value.text)  # in zsh, as `a|b` and `<1-9>` are
+    stays_whole = part.quoted or (value.has(Trait.PLAIN) and not is_pattern)
     return value if stays_whole and not expands and not has_quotes else UNKNOWN
 
 

@@ -27,6 +27,7 @@ def redirect(run: Invocation, redirections: list[Redirection]) -> bool:
         text = _here_text(run, redirection) if operator.startswith("<<") else None
         if text is None:
             for words in expand(run, [target]):
+                may_fail |= not words
                 for word in words:
                     may_fail |= _open(run, redirection, descriptor, word)
         if descriptor == "0":
