@@ -21,9 +21,10 @@ from remit import programs
 from remit.model import effects
 from remit.shell import analyse
 from tests.shell import fixture
-from tests.shell.oracle import from_tables, grammar
+from tests.shell.oracle import from_tables, grammar, punctuation
 
 SHELLS = {"bash": "--norc", "zsh": "-f"}
+SOURCES = {"grammar": grammar.script, "tables": from_tables.command, "marks": punctuation.command}
 BATCH = 250
 PATIENCE = 3  # seconds, after which a command is taken to be waiting or looping
 
@@ -188,16 +189,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
     parser.add_argument("--count", type=int, default=2000, help="how many distinct commands to run")
     parser.add_argument("--seed", type=int, default=1)
-    parser.add_argument("--only", choices=("grammar", "tables"))
+    parser.add_argument("--only", choices=SOURCES)
     options = parser.parse_args()
     generator = random.Random(options.seed)
-    sources = {"grammar": grammar.script, "tables": from_tables.command}
-    sources = {options.only: sources[options.only]} if options.only else sources
+    sources = [SOURCES[options.only]] if options.only else SOURCES.values()
     with tempfile.TemporaryDirectory() as folder:
         os.environ["XDG_CACHE_HOME"] = folder
         oracle, total = Oracle(Path(folder).resolve()), 0
         rounds = [functools.partial(respelling_faults, generator, oracle.root, BATCH // 10)]
-        for source in sources.values():
+        for source in sources:
             rounds.append(
                 lambda make=source: oracle.faults([make(generator) for _ in range(BATCH)])
             )

@@ -5,7 +5,7 @@ import pytest
 
 from remit import programs
 from tests.shell import fixture
-from tests.shell.oracle import from_tables, grammar, runner
+from tests.shell.oracle import runner
 
 pytestmark = pytest.mark.sandbox
 
@@ -18,7 +18,7 @@ def oracle(tmp_path_factory):
     return made
 
 
-@pytest.mark.parametrize("source", [grammar.script, from_tables.command], ids=["grammar", "tables"])
+@pytest.mark.parametrize("source", runner.SOURCES.values(), ids=runner.SOURCES)
 def test_real_shells_do_only_what_was_foreseen(oracle, source):
     generator, before = random.Random(1), oracle.counts["run"]
     assert oracle.faults([source(generator) for _ in range(300)]) == []
@@ -43,6 +43,14 @@ def test_quotes_in_a_default_are_foreseen_where_they_only_quote(oracle):
     commands = [f"a=; b=x; argv {word}" for word in words]
     assert oracle.faults(commands) == []
     assert all(oracle.foreseen(command) for command in commands)
+
+
+@pytest.mark.parametrize(
+    "command", ["b=; argv ${b:-a.txt|q}", "b=; c=1; c=2 <$b; argv $c", "b=; cd src <$b; argv"]
+)
+def test_an_empty_variable_may_leave_a_pattern_or_fail_a_redirection(oracle, command):
+    assert oracle.foreseen(command)
+    assert oracle.faults([command]) == []
 
 
 def test_an_equals_sign_before_nothing_names_no_program(oracle):
