@@ -46,9 +46,15 @@ def test_quotes_in_a_default_are_foreseen_where_they_only_quote(oracle):
 
 
 @pytest.mark.parametrize(
-    "command", ["b=; argv ${b:-a.txt|q}", "b=; c=1; c=2 <$b; argv $c", "b=; cd src <$b; argv"]
+    "command",
+    [
+        "b=; argv ${b:-a.txt|q}",
+        "b=; c=1; c=2 <$b; argv $c",
+        "b=; cd src <$b; argv",
+        '((n = 0)); n=; argv "$n"',
+    ],
 )
-def test_an_empty_variable_may_leave_a_pattern_or_fail_a_redirection(oracle, command):
+def test_what_follows_from_an_empty_variable_is_foreseen(oracle, command):
     assert oracle.foreseen(command)
     assert oracle.faults([command]) == []
 

@@ -11,7 +11,7 @@ from remit.programs.words import Word
 from remit.shell.expand import variables
 from remit.shell.expand.disk import Changes, Disk
 from remit.shell.expand.state import AnalysisState
-from remit.shell.expand.values import Trait, Value
+from remit.shell.expand.values import INTEGER, Trait, Value, either
 from remit.shell.expand.world import World
 from remit.shell.syntax.nodes import CommandSubstitution, ProcessSubstitution
 
@@ -70,6 +70,8 @@ class Context(Struct, eq=False):
         elif name in analysis.integers and not value.has(Trait.SAFE_IN_ARITHMETIC):
             reason = f"gives text to {name}, which zsh holds as a number and evaluates as code"
             self.doubt(span, reason, rename)
+        elif name in analysis.integers and value.is_empty:
+            value = either(value, INTEGER)  # zsh makes it 0
         if exports:
             analysis.exported.add(name)
         self.spend(1 + len(self.world.variables) // 50, span)
