@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Annotated
 
 import msgspec
 from msgspec import Struct, field
@@ -15,6 +16,8 @@ from remit.ledger.changes.store import Version
 
 VERSION = 1
 NO_PATH = "-"  # for `read`: no path starts with it
+
+_Folder = Annotated[str, msgspec.Meta(pattern=r"\A[^\0]*\Z")]
 
 
 class Entry(Struct, tag=True, tag_field="entry", kw_only=True):
@@ -50,8 +53,8 @@ class NeverRan(Entry):
 class Joined(Entry):
     agent: str
     type: str
-    root: str  # the project's
-    own_root: str = ""  # its counterpart in the worktree where the agent started
+    root: _Folder  # the project's
+    own_root: _Folder = ""  # its counterpart in the worktree where the agent started
 
 
 class Missed(Entry):

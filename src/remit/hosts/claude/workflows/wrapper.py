@@ -24,6 +24,8 @@ def wrapped(script: Script, limits: dict[str, object]) -> str:
     gap = len(source) - len(source[end:].lstrip(_BLANK))
     end = max(end, source.rfind(b"\n", end, gap) + 1)
     meta, body = _text(source[:end]), _text(source[end:])
+    if not body:  # nothing to limit, and `meta` may end in a comment
+        return meta
     given = json.dumps(limits, separators=(",", ":"), default=str)
     return f"{meta};{HEAD}{body}\n}})())({code}(agent,{given}));"
 
