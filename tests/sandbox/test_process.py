@@ -60,6 +60,8 @@ def test_it_fits_into_shell_plumbing(machine, note, line, printed):
 def start(machine, *command, **options):
     process = machine.start(*REMIT, "run", "--", *command, **options)
     assert process.stdout.readline() == "ready\n"
+    # Python puts off its handler too, for a signal that comes just before it blocks.
+    eventually(lambda: ") S " in Path(f"/proc/{process.pid}/stat").read_text())
     return process
 
 

@@ -21,7 +21,10 @@ class Relay(Struct):
         self._send(number)
 
     def deliver_to(self, group: int) -> None:
+        # A signal between the copy and the assignment would be lost.
+        blocked = signal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())
         early, self.group = self.received.copy(), group
+        signal.pthread_sigmask(signal.SIG_SETMASK, blocked)
         for number in early:
             self._send(number)
 
